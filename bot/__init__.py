@@ -1,0 +1,1 @@
+"""Paperday: a Discord bot for people who read research papers together."""

@@ -1,0 +1,1 @@
+"""Saves, nominations, votes and follows."""

@@ -1,0 +1,1 @@
+"""An index derived from the database, and ranking."""

@@ -1,0 +1,1 @@
+"""File readers and online sources: bytes in, records and problems out."""

@@ -1,0 +1,1 @@
+"""Markup to Unicode, labels for untitled papers, identifiers."""

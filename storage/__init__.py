@@ -1,0 +1,1 @@
+"""Models, migrations and all SQL."""

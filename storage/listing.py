@@ -1,0 +1,39 @@
+"""The listed papers, read in bulk by whatever derives an index from them. Blocking."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from storage.connection import connect
+from storage.encoding import as_json, decode_paper
+from storage.models import Paper
+
+
+class Listing:
+    """One unchanging snapshot. A stamp names one version of one paper, and changes with its content."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self.revision: str = db.execute("SELECT value FROM facts WHERE name = 'revision'").fetchone()[0]
+
+    def stamps(self) -> list[int]:
+        return [stamp for (stamp,) in self._db.execute("SELECT stamp FROM versions WHERE listed")]
+
+    def papers(self, stamps: Iterable[int] | None = None) -> Iterator[tuple[int, Paper]]:
+        """Every listed version with its stamp, or only those with these stamps."""
+        select = "SELECT stamp, data FROM versions WHERE listed"
+        if stamps is None:
+            rows = self._db.execute(f"{select} ORDER BY rowid")
+        else:
+            rows = self._db.execute(
+                f"{select} AND stamp IN (SELECT value FROM json_each(?))", (as_json(list(stamps)),)
+            )
+        return ((stamp, decode_paper(data)) for stamp, data in rows)
+
+
+@contextmanager
+def read_listing(path: Path) -> Iterator[Listing]:
+    with connect(path) as db:
+        db.execute("BEGIN")
+        yield Listing(db)

@@ -1,0 +1,56 @@
+"""What a source said about a paper, and the paper made from it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+SHARED = 0
+"""The `guild_id` of whatever belongs to the shared library rather than to one server."""
+
+Markup = Literal["mixed", "bibtex", "plain"]
+"""`mixed` may hold TeX, Markdown and HTML; in `bibtex` bare braces and ~ are TeX too; `plain` is final."""
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """What one source said about one paper, with its markup untouched."""
+
+    title: str = ""
+    abstract: str = ""
+    authors: tuple[str, ...] = ()  # each "Given Family"
+    venue: str = ""
+    year: int | None = None
+    url: str = ""
+    pdf_url: str = ""
+    code_url: str = ""
+    model_url: str = ""
+    doi: str = ""
+    arxiv_id: str = ""
+    openreview_id: str = ""
+    summary: str = ""  # model-written, and never shown as the abstract
+    published: str = ""  # YYYY-MM-DD: the day a daily source announced it
+    title_derived: bool = False  # set when an export is read back
+    markup: Markup = "mixed"
+    extra: dict[str, Any] = {}  # noqa: RUF012  (the entry's other fields; msgspec copies the default)
+
+
+class Paper(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """The cleaned merge of a paper's records, as the shared library or one server sees it."""
+
+    id: int = 0  # 0 until stored
+    title: str
+    title_derived: bool = False
+    abstract: str = ""
+    authors: tuple[str, ...] = ()
+    venue: str = ""
+    year: int | None = None
+    url: str = ""
+    pdf_url: str = ""
+    code_url: str = ""
+    model_url: str = ""
+    doi: str = ""  # bare and lower-case
+    arxiv_id: str = ""  # without a version
+    openreview_id: str = ""
+    summary: str = ""
+    guild_id: int = SHARED  # a server's own version stands in for the shared one with the same id
+    listed: bool = True  # False once every source of it is gone
+    added_at: int = 0  # Unix time

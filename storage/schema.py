@@ -1,0 +1,82 @@
+"""Creating the database and bringing an older one up to date. Blocking."""
+
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock
+
+from storage.connection import connect, explained
+from storage.errors import StorageError
+
+APPLICATION_ID = int.from_bytes(b"PDAY")
+
+
+def migrations() -> list[str]:
+    """The scripts in order: script N takes `user_version` from N - 1 to N."""
+    scripts = [
+        entry for entry in files("storage").joinpath("migrations").iterdir() if entry.name[0].isdigit()
+    ]
+    return [script.read_text(encoding="utf-8") for script in sorted(scripts, key=lambda entry: entry.name)]
+
+
+def migrate(path: Path, scripts: list[str] | None = None) -> None:
+    """Make `path` a current database. An older one is backed up first; a newer one is left untouched."""
+    scripts = scripts or migrations()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with connect(path) as db:
+            if _version(db, path, len(scripts)) < len(scripts):
+                with FileLock(f"{path}.lock"):
+                    _upgrade(db, path, scripts)
+    except OSError as error:
+        raise StorageError(f"Cannot write to {path.parent}: {error.strerror}. Check PAPERDAY_DB.") from error
+
+
+def _version(db: sqlite3.Connection, path: Path, newest: int) -> int:
+    version, application, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if tables and application != APPLICATION_ID:
+        raise StorageError(f"{path.name} is another program's database. Point PAPERDAY_DB elsewhere.")
+    if version > newest:
+        raise StorageError(
+            f"The database {path.name} was written by a newer Paperday (format {version}; this one reads "
+            f"up to {newest}). Upgrade Paperday, or restore an older backup."
+        )
+    return int(version)
+
+
+def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str]) -> None:
+    version = _version(db, path, len(scripts))  # another process may have got here first
+    if 0 < version < len(scripts):
+        back_up(path, path.with_name(f"{path.name}.format-{version}.backup"))
+    db.execute("PRAGMA journal_mode = WAL")
+    if pending := "\n".join(scripts[version:]):
+        db.executescript(
+            f"BEGIN IMMEDIATE; {pending}\n"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)}; COMMIT;"
+        )
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Copy one consistent moment of the database, while others go on using it."""
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        partial.write_bytes(b"")
+        with connect(path) as db, explained(target), closing(sqlite3.connect(partial)) as copy:
+            db.backup(copy)
+        partial.replace(target)
+    except OSError as error:
+        raise StorageError(f"Cannot write the backup {target}: {error.strerror}.") from error
+    finally:
+        if partial.is_file():
+            partial.unlink()
+
+
+def find_damage(path: Path) -> list[str]:
+    """What SQLite's integrity and foreign key checks find wrong."""
+    with connect(path) as db:
+        damage = [line for (line,) in db.execute("PRAGMA integrity_check") if line != "ok"]
+        return damage + [f"a row of {row[0]} is orphaned" for row in db.execute("PRAGMA foreign_key_check")]
