@@ -1,0 +1,36 @@
+"""What every reader gives back, and the limits that all of them keep."""
+
+from msgspec import Struct
+
+from storage.errors import PaperdayError
+from storage.models import Record
+
+READER_VERSION = 1
+"""Raise this when a reader would give other records for the same bytes, so that files are read again."""
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_UPLOAD_BYTES = 25 * MEGABYTE
+MAX_UNPACKED_UPLOAD_BYTES = 200 * MEGABYTE
+MAX_TITLE_LENGTH = 1_000
+MAX_ABSTRACT_LENGTH = 20_000
+MAX_NESTING = 100
+
+
+class SourceError(PaperdayError):
+    """A whole file or answer is unusable."""
+
+
+class Problem(Struct, frozen=True):
+    """What is wrong with one record. Unless `skipped`, it is a warning and the record was kept."""
+
+    message: str
+    line: int | None = None
+    skipped: bool = True
+
+
+class Reading(Struct):
+    """The records of one file or answer, in its order, and the problems met on the way."""
+
+    records: list[Record] = []  # noqa: RUF012  (msgspec copies the defaults)
+    problems: list[Problem] = []  # noqa: RUF012
