@@ -1,0 +1,1 @@
+"""Papers from online services: conferences, daily feeds and single links."""
