@@ -1,0 +1,51 @@
+"""Which addresses may become links, and where a paper and its PDF are."""
+
+import re
+
+from bot.text.identifiers import Identifier, identifier_url
+from storage.models import Paper
+
+MAX_URL_LENGTH = 512
+"""Discord's limit for a link button, the tightest place a link goes."""
+
+_WEB_URL = re.compile(
+    r"""https?://
+    (?: (?:[^\W_](?:[\w-]{0,61}[^\W_])?\.)+(?:[^\W\d_]{2,63}|xn--[a-z0-9-]{1,59})
+      | (?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])\.){3}(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9]) )
+    (?::(?P<port>[0-9]{1,5}))?
+    (?:[/?\#][^\s<>"\\]*)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def web_url(text: str) -> str:
+    """The text if it is one well-formed http(s) address that Discord would accept, else ""."""
+    url = text.strip()
+    match = _WEB_URL.fullmatch(url) if len(url) <= MAX_URL_LENGTH and url.isprintable() else None
+    if match is None or int(match["port"] or 0) > 65535:
+        return ""
+    scheme, _, rest = url.partition(":")
+    return f"{scheme.lower()}:{rest}"
+
+
+def paper_link(paper: Paper) -> str:
+    """The paper's page: the stated one, else the one its ids imply, else ""."""
+    if stated := web_url(paper.url):
+        return stated
+    implied = (
+        Identifier("arxiv", paper.arxiv_id),
+        Identifier("openreview", paper.openreview_id),
+        Identifier("doi", paper.doi),
+    )
+    return next((web_url(identifier_url(identifier)) for identifier in implied if identifier.value), "")
+
+
+def pdf_link(paper: Paper) -> str:
+    """The paper's PDF: the stated one, else the one its ids imply, else ""."""
+    if stated := web_url(paper.pdf_url):
+        return stated
+    if paper.arxiv_id:
+        return web_url(f"https://arxiv.org/pdf/{paper.arxiv_id}")
+    if paper.openreview_id:
+        return web_url(f"https://openreview.net/pdf?id={paper.openreview_id}")
+    return ""
