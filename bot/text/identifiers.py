@@ -51,6 +51,7 @@ _MENTION = re.compile(
 )
 _PUBLISHER_VIEW = re.compile(r"(?:(?:v[0-9]+)?\.(?:full|abstract)|/(?:full|abstract|meta|e?pdf))?(?:\.pdf)?$")
 _PREPRINT_VERSION = re.compile(r"v[0-9]+$")
+_AFTER_AN_ID = re.compile(r"(?: \[[\w.-]+\])?[.,;/]*")
 _OPENERS = {")": "(", "]": "["}
 
 
@@ -62,9 +63,9 @@ def find_identifiers(text: str) -> list[Identifier]:
 def parse_identifier(text: str) -> Identifier | None:
     """The id, when the whole text is one id or one link to a paper."""
     # Discord users put a link in angle brackets to hide its preview, and arXiv prints a subject after an id.
-    text = text.strip().removeprefix("<").removesuffix(">").partition(" [")[0]
+    text = text.strip().removeprefix("<").removesuffix(">")
     match = _MENTION.match(text)
-    if match is None or text[match.end() :].strip(".,;/"):
+    if match is None or not _AFTER_AN_ID.fullmatch(text, match.end()):
         return None
     return _identifier(match)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.text.characters import unshield
 from bot.text.identifiers import Identifier, identifier_url
 from storage.models import Paper
 
@@ -49,3 +50,12 @@ def pdf_link(paper: Paper) -> str:
     if paper.openreview_id:
         return web_url(f"https://openreview.net/pdf?id={paper.openreview_id}")
     return ""
+
+
+def spell_out_link(words: str, target: str) -> str:
+    """A link as plain text that loses neither its words nor its target."""
+    words, target = words.strip(), target.strip()
+    shown, address = unshield(words).rstrip("/"), unshield(target).rstrip("/")
+    if not shown or shown in (address, address.partition("://")[2]):
+        return target
+    return f"{words} ({target})" if address else words

@@ -1,0 +1,96 @@
+"""The sentences in which an abstract says what its paper does."""
+
+import re
+from typing import NamedTuple
+
+PRESENTING = (
+    r"(?:propos|introduc|present|develop|design|describ|releas|creat|devis|construct|contribut|offer|unveil|"
+    r"curat|build)(?:e|es|s|ed|ing)?|built|put forward"
+)
+_FINDING = r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|observ|hypothesiz|uncover)(?:e|es|s|ed)?|found"
+_STUDYING = (
+    r"(?:stud(?:y|ies|ied)|(?:investigat|consider|examin|explor|analy[sz]|address|tackl|revisit|characteri[sz]|"
+    r"discuss|review|survey|report|concern)(?:e|es|s|ed)?|(?:focus(?:es)? on|deals? with|looks? at))"
+)
+_GIVING = r"(?:provid|deriv|giv|formulat|defin|identif|conduct|perform|obtain|implement)(?:e|es|s|y|ies|ed)?"
+_WE = r"[Ww]e|I(?= [a-z]{4})|(?:[Tt]his|[Oo]ur|[Tt]he present) (?:paper|work|study|article|note|survey|thesis|research)"
+_CLAIM = re.compile(
+    rf"""\b(?:{_WE.replace(" ", "[ ]")}),?
+    (?:[ ](?:\w+ly|also|first|then|thus|therefore|hence|here|now|further|furthermore|instead|have|will),?){{0,3}}
+    [ ](?:(?:aim|seek|attempt|set[ ]out|want)s?[ ]to[ ])?(?P<verb>[a-z]+)\b""",
+    re.VERBOSE,
+)
+_PASSIVE = re.compile(r" (?:is|are) (?:proposed|presented|introduced|developed|described|studied)\b")
+_VERB_KINDS = [
+    (re.compile(rf"(?:{verbs})\b(?: and [a-z]+(?= (?:an?|the|two|[A-Z])))?"), weight)
+    for verbs, weight in ((PRESENTING, 10), (_GIVING, 8), (_FINDING, 8.5), (_STUDYING, 8))
+]
+_WEAK_VERBS = frozenset(
+    "are can cannot do know need hope believe call refer evaluate validate test ask often may might".split()
+)
+_BACK_REFERENCE = re.compile(
+    r" ?(?:that )?(?:(?:this|these|those|such|it|them|both|our|its|their)\b|(?:\S+ ){1,4}(?:this|these|them|it)\b"
+    r"|(?:\S+ ){0,4}\S+$|the (?:following|above|same|proposed|gap|issue)|(?:two|three|four|several) (?:\w+ ){0,3}\w+:)"
+)
+_RESULTS = re.compile(
+    r"\b(?:[Ee]xperiment|[Ee]mpirically|outperform|[Ff]inally|[Ff]urther|[Mm]oreover|also\b|https?:)"
+)
+_IN_THIS_PAPER = re.compile(r"\b(?:[Tt]his (?:paper|work|study|article)|Here\b)")
+_LEAD_IN = re.compile(r"^(?:In this \w+|Here|To this end|However|\w+ly), ")
+
+
+class Claim(NamedTuple):
+    sentence: str
+    gist: str  # the sentence from its object on: what is proposed, shown or studied
+    weight: float
+
+
+def main_claim(sentences: list[str]) -> Claim:
+    """The sentence most likely to state the contribution."""
+    claims = [claim for place, sentence in enumerate(sentences) for claim in _claims(sentence, place)]
+    if claims:
+        return max(claims, key=lambda claim: claim.weight)
+    # Nobody says "we". An abstract opens with its background, so what follows is the better guess.
+    sentence = sentences[min(1, len(sentences) - 1)]
+    return Claim(sentence, _LEAD_IN.sub("", sentence), 0)
+
+
+def _claims(sentence: str, place: int) -> list[Claim]:
+    prior = 1.5 * bool(_IN_THIS_PAPER.search(sentence)) - 2 * bool(_RESULTS.search(sentence)) - 0.8 * place
+    claims = []
+    for match in _CLAIM.finditer(sentence):
+        gist, weight = _gist(sentence[match.start("verb") :])
+        claims.append(Claim(sentence, gist, weight + prior))
+    if passive := _PASSIVE.search(sentence):
+        gist = _LEAD_IN.sub("", sentence[: passive.start()]) + sentence[passive.end() :]
+        claims.append(Claim(sentence, gist, 8 + prior))
+    return claims
+
+
+def _gist(predicate: str) -> tuple[str, float]:
+    for verbs, weight in _VERB_KINDS:
+        if match := verbs.match(predicate):
+            rest = predicate[match.end() :].lstrip(" ,:")
+            weight -= 5 * bool(_BACK_REFERENCE.match(rest))
+            rest = re.sub(r"^(?:\w+ly |here )?(?:that,? |the (?:problem|task|question) of )?", "", rest)
+            return (_as_gerund(rest[3:]) if rest.startswith("to ") else rest), weight
+    verb, _, rest = predicate.partition(" ")
+    if means := re.match(r"(?:\S+ ){1,5}?(?:by|with|through|via) (?=\w+ing |an? |[A-Z])", rest):
+        if _BACK_REFERENCE.match(rest):  # "We bridge this gap by ..."
+            return re.sub(rf"^(?:{PRESENTING}) ", "", rest[means.end() :]), 8
+    weight = 1 if verb in _WEAK_VERBS else 6.5
+    return _as_gerund(predicate), weight - 4 * bool(_BACK_REFERENCE.match(rest))
+
+
+def _as_gerund(predicate: str) -> str:
+    """From "extend X" or "extends X" to "extending X", the way a title puts it."""
+    verb, _, rest = predicate.partition(" ")
+    if verb.endswith("ly") and not verb.endswith("ply"):
+        adverb = verb + " "
+        verb, _, rest = rest.partition(" ")
+    else:
+        adverb = ""
+    stem = re.sub(r"(?<=[^e])ed$|(?<=ss|sh|ch)es$|(?<=[^su])s$", "", re.sub(r"ie[sd]$", "y", verb))
+    if re.fullmatch(r"[^aeiou]+[aeiou][bdgmnpt]|infer|transfer|refer|embed|control", stem) and stem == verb:
+        stem += stem[-1]
+    return f"{adverb}{re.sub(r'(?<=[^eb])e$|(?<=.b)e$', '', stem)}ing {rest}"
