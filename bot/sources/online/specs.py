@@ -81,7 +81,7 @@ def _telling_words(venue: str) -> set[str]:
 
 
 def _category(text: str) -> str:
-    """arXiv's own spelling: two-letter subjects are capitals (cs.LG), longer ones are not (physics.optics)."""
+    """As arXiv spells it: two-letter subjects in capitals (cs.LG), longer ones not (physics.optics)."""
     match = _CATEGORY.fullmatch(text)
     if not match or match[1] not in _ARCHIVES:
         raise SourceError(f"{text[:60]!r} is not an arXiv category. Write one like {FORMS}.")

@@ -1,0 +1,57 @@
+"""Hugging Face's daily papers, a day at a time."""
+
+from collections.abc import AsyncIterator
+from datetime import date, timedelta
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from bot.sources.online.answers import Harvest, Progress, first_day, read_answer, read_envelope
+from bot.sources.online.client import Client, Refused
+from bot.sources.reading import Reading, SourceError
+from storage.models import Record
+
+# A day's list keeps growing after the day has begun, and none is opened at weekends.
+OVERLAP = timedelta(days=3)
+PAGE_SIZE = 50
+MAX_PAGES = 20
+
+
+async def fetch_daily(client: Client, since: date | None, today: date, progress: Progress) -> Harvest:
+    harvest = Harvest()
+    papers: dict[str, Record] = {}
+    start = first_day(since, today, OVERLAP)
+    for age in range((today - start).days + 1):
+        day = today - timedelta(days=age)
+        progress(f"Reading Hugging Face's list for {day}: {len(papers):,} papers so far")
+        try:
+            async for reading in _pages(client, day):
+                harvest.problems += reading.problems
+                for record in reading.records:
+                    papers[_key(record)] = replace(record, published=record.published or day.isoformat())
+        except SourceError as error:
+            # A date after the newest list is refused. The next refresh's overlap asks for it again.
+            too_early = isinstance(error, Refused) and error.status == 400 and age < OVERLAP.days
+            if papers or not too_early:
+                harvest.fall_short(error)
+                break
+    return harvest.finish(papers.values())
+
+
+async def _pages(client: Client, day: date) -> AsyncIterator[Reading]:
+    previous = b""
+    for page in range(MAX_PAGES):
+        body = await client.get("hf", "/api/daily_papers", {"date": str(day), "p": page, "limit": PAGE_SIZE})
+        if body == previous:
+            break
+        items = await read_envelope("hf", body, list[Raw])
+        if items:
+            yield await read_answer("hf", body, "daily_papers.json")
+        if len(items) < PAGE_SIZE:
+            return
+        previous = body
+    raise SourceError(f"Hugging Face's list for {day} did not come to an end.")
+
+
+def _key(record: Record) -> str:
+    return record.arxiv_id or record.title

@@ -1,0 +1,132 @@
+import asyncio
+import json
+from datetime import date
+
+import pytest
+from aiohttp import web
+
+from bot.text.identifiers import Identifier
+from tests.support.paper_services import invented
+
+
+def titles(lookup):
+    return [record.title for record in lookup.found.values()]
+
+
+async def test_each_kind_is_found_and_carries_its_identifier(services, fetcher):
+    papers = [
+        services.add_openreview(invented(1)),
+        services.add_openreview(invented(2), version=1),
+        services.add_crossref(invented(3)),
+        services.add_arxiv(invented(4)),
+    ]
+    fields = {"openreview": "openreview_id", "doi": "doi", "arxiv": "arxiv_id"}
+    kinds = ["openreview", *fields]
+    asked = [Identifier(kind, getattr(p, fields[kind])) for kind, p in zip(kinds, papers, strict=True)]
+    lookup = await fetcher.look_up(asked + asked)
+    assert (titles(lookup), lookup.failed) == ([paper.title for paper in papers], {})
+    assert [Identifier(i.kind, getattr(r, fields[i.kind])) for i, r in lookup.found.items()] == asked
+    assert len(services.requests) == 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "said"),
+    [
+        ("arxiv", "2612.99999", "arXiv has no paper 2612.99999."),
+        ("doi", "10.5555/none", "Crossref has no work with the DOI 10.5555/none."),
+        ("openreview", "Missing123", "OpenReview has no public paper Missing123."),
+    ],
+)
+async def test_an_unknown_identifier(fetcher, kind, value, said):
+    assert (await fetcher.look_up([Identifier(kind, value)])).failed == {(kind, value): said}
+
+
+async def test_arxiv_ids_go_in_batches(services, fetcher):
+    asked = [Identifier("arxiv", services.add_arxiv(invented(number)).arxiv_id) for number in range(150)]
+    assert list((await fetcher.look_up(asked)).found) == asked
+    assert len(services.requests) == 2
+
+
+async def test_one_id_that_arxiv_rejects_does_not_spoil_its_batch(services, fetcher):
+    async def reject(request):
+        return web.Response(status=400) if "2699.00001" in request.query["id_list"] else None
+
+    services.script("arxiv", reject, times=99)
+    good = [Identifier("arxiv", services.add_arxiv(invented(number)).arxiv_id) for number in range(4)]
+    lookup = await fetcher.look_up([Identifier("arxiv", "2699.00001"), *good])
+    assert (list(lookup.found), list(lookup.failed)) == (good, [("arxiv", "2699.00001")])
+
+
+async def test_a_short_answer_is_not_taken_for_an_unknown_paper(services, fetcher):
+    services.arxiv_page_size = 1
+    asked = [Identifier("arxiv", services.add_arxiv(invented(number)).arxiv_id) for number in range(2)]
+    assert "incomplete" in (await fetcher.look_up(asked)).failed[asked[1]]
+
+
+async def test_other_names_for_a_paper_keep_the_one_asked_for(services, fetcher):
+    services.add_arxiv(invented(1, arxiv_id="math/0611800"))
+    paper = services.add_crossref(invented(2))
+    services.reply("crossref", json.dumps(services.files["crossref", f"/works/{paper.doi}"]))
+    lookup = await fetcher.look_up([Identifier("arxiv", "math.CA/0611800"), Identifier("doi", "10.5555/old")])
+    first, second = lookup.found.values()
+    assert (first.arxiv_id, second.doi) == ("math.CA/0611800", "10.5555/old")
+
+
+async def test_a_doi_stays_one_segment_of_the_path(services, fetcher):
+    await fetcher.look_up([Identifier("doi", "10.5555/../../a?b#c%2f<1>")])
+    [request] = services.requests
+    assert (request.path, request.query) == ("/works/10.5555%2F..%2F..%2Fa%3Fb%23c%252f%3C1%3E", {})
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [("arxiv", "2612.00001,2612.00002"), ("doi", ".."), ("doi", "10.5555/\ud800"), ("openreview", "a&b=c")],
+    ids=["two ids", "dots", "surrogate", "query"],
+)
+async def test_a_malformed_identifier_is_never_sent(services, fetcher, kind, value):
+    assert "well-formed" in (await fetcher.look_up([Identifier(kind, value)])).failed[kind, value]
+    assert not services.requests
+
+
+async def test_openreview_refusing_anonymous_requests_is_said_plainly(services, fetcher):
+    services.reply("openreview", '{"name": "ChallengeRequiredError"}', status=403)
+    [reason] = (await fetcher.look_up([Identifier("openreview", "Forum00001")])).failed.values()
+    assert "OpenReview refused" in reason
+    assert "anonymous" in reason
+
+
+async def test_a_service_that_is_down_is_not_asked_for_the_rest_and_holds_up_no_other(services, fetcher):
+    services.fail("crossref")
+    paper = services.add_arxiv(invented(1))
+    dois = [Identifier("doi", f"10.5555/{number}") for number in range(10)]
+    lookup = await fetcher.look_up([*dois, Identifier("arxiv", paper.arxiv_id)])
+    assert (titles(lookup), list(lookup.failed)) == ([paper.title], dois)
+    assert len(services.asked("crossref")) == 3
+
+
+async def test_a_look_up_is_answered_in_the_middle_of_a_catch_up(services, fetcher, fetch):
+    under_way = asyncio.Event()
+    catch_up = asyncio.create_task(
+        fetch("arxiv:cs.LG", since=date.min, progress=lambda line: under_way.set())
+    )
+    await under_way.wait()
+    await fetcher.look_up([Identifier("arxiv", "2612.00001")])
+    await catch_up
+    asked = ["id_list" in request.query for request in services.asked("arxiv")]
+    assert asked.index(True) <= 1 < 10 < len(asked)
+
+
+async def test_the_check_asks_each_service_once(services, fetcher):
+    assert list((await fetcher.check()).values()) == [None] * len(services.environ)
+    assert len({request.service for request in services.requests}) == len(services.requests)
+
+
+async def test_the_check_names_each_fault_and_its_remedy(services, fetcher):
+    services.fail("hf")
+    services.fail("openreview", 403)
+    services.reply("icml", "Under maintenance")
+    faults = {name: fault for name, fault in (await fetcher.check()).items() if fault}
+    assert list(faults) == ["OpenReview", "Hugging Face", "ICML's site"]
+    assert "anonymous" in faults["OpenReview"]
+    assert "HTTP 503" in faults["Hugging Face"]
+    assert "PAPERDAY_ICML_URL" in faults["ICML's site"]

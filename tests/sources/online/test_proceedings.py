@@ -1,0 +1,111 @@
+import pytest
+
+from bot.sources.reading import MAX_ABSTRACT_LENGTH, SourceError
+from tests.support.paper_services import invented
+
+PAPERS = [invented(number) for number in range(3)]
+TITLES = [paper.title for paper in PAPERS]
+
+
+async def test_a_volume_gives_its_papers_and_not_its_own_entry(services, fetch):
+    services.set_volume(306, PAPERS)
+    harvest = await fetch("pmlr:306")
+    assert [record.title for record in harvest.records] == TITLES
+    assert harvest.complete
+
+
+async def test_a_volume_that_ends_inside_an_entry_is_a_failure(services, fetch):
+    services.set_volume(306, PAPERS)
+    services.reply("pmlr", services.files["pmlr", "/v306/assets/bib/bibliography.bib"][:-20])
+    with pytest.raises(SourceError, match="cut off"):
+        await fetch("pmlr:306")
+
+
+async def test_a_volume_with_an_unreadable_entry_is_incomplete(services, fetch):
+    services.set_volume(306, [invented(9, title="a" * 2000), *PAPERS])
+    harvest = await fetch("pmlr:306")
+    assert [record.title for record in harvest.records] == TITLES
+    assert (len(harvest.problems), harvest.complete) == (1, False)
+
+
+@pytest.mark.parametrize("body", ['{"title": "Bad Gateway"}', "Title: Maintenance\nAbstract: Back soon."])
+async def test_an_error_in_another_format_is_not_a_volume_of_one_paper(services, fetch, body):
+    services.reply("pmlr", body)
+    with pytest.raises(SourceError, match="usual form"):
+        await fetch("pmlr:306")
+
+
+@pytest.mark.parametrize(("name", "said"), [("pmlr:999", "volume 999"), ("iclr:2031", "ICLR 2031")])
+async def test_what_is_not_published_yet(fetch, name, said):
+    with pytest.raises(SourceError, match=f"has not published {said}"):
+        await fetch(name)
+
+
+@pytest.mark.parametrize("name", ["pmlr:306", "icml:2026"])
+async def test_an_empty_conference_is_a_failure(services, fetch, name):
+    services.set_volume(306, [])
+    services.set_programme("icml", 2026, [])
+    with pytest.raises(SourceError, match=r"(?i)no papers"):
+        await fetch(name)
+
+
+@pytest.mark.parametrize("body", ['{"detail": "Not allowed."}', '{"results": [{"na', "[" * 100_000], ids=len)
+async def test_an_answer_that_is_no_programme(services, fetch, body):
+    services.reply("icml", body)
+    with pytest.raises(SourceError, match="usual form"):
+        await fetch("icml:2026")
+
+
+@pytest.mark.parametrize(("abstracts", "requests"), [("inline", 1), ("apart", 2)])
+async def test_a_programme_gives_each_paper_once_with_its_abstract(services, fetch, abstracts, requests):
+    services.set_programme("neurips", 2025, PAPERS, orals=PAPERS[:1], abstracts=abstracts)
+    harvest = await fetch("neurips:2025")
+    assert [(r.title, r.abstract, r.url, r.venue, r.year) for r in harvest.records] == [
+        (p.title, p.abstract, f"https://openreview.net/forum?id={p.openreview_id}", "NeurIPS", 2025)
+        for p in PAPERS
+    ]
+    assert (harvest.complete, len(services.requests)) == (True, requests)
+
+
+async def test_a_talk_under_an_older_title_is_the_same_paper(services, fetch):
+    services.set_programme("iclr", 2026, PAPERS, orals=[invented(0, title="A First Draft")])
+    assert [record.title for record in (await fetch("iclr:2026")).records] == TITLES
+
+
+async def test_papers_that_share_only_a_uid_or_only_a_title_stay_apart(services, fetch):
+    rows = services.set_programme("iclr", 2026, PAPERS)
+    rows[1]["uid"], rows[2]["name"] = rows[0]["uid"], rows[0]["name"]
+    assert len((await fetch("iclr:2026")).records) == 3
+
+
+async def test_a_paper_with_no_real_forum_links_to_the_site(services, fetch):
+    rows = services.set_programme("icml", 2026, PAPERS[1:2], orals=PAPERS[:1])
+    rows[1]["paper_url"] = None
+    assert [(record.url, record.openreview_id) for record in (await fetch("icml:2026")).records] == [
+        ("https://icml.cc/virtual/2026/oral/100", ""),
+        ("https://icml.cc/virtual/2026/poster/101", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"), [({"count": 10}, "only 3 of its 10"), ({"abstracts": "missing"}, "abstracts")]
+)
+async def test_a_programme_that_lacks_rows_or_abstracts_says_so(services, fetch, options, said):
+    services.set_programme("icml", 2026, PAPERS, **options)
+    harvest = await fetch("icml:2026")
+    assert (len(harvest.records), harvest.complete) == (3, False)
+    assert said in harvest.problems[0].message
+
+
+async def test_one_paper_without_an_abstract_is_no_fault(services, fetch):
+    services.set_programme("icml", 2025, PAPERS)[0]["abstract"] = None
+    harvest = await fetch("icml:2025")
+    assert (len(harvest.records), harvest.complete) == (3, True)
+
+
+async def test_the_length_limit_holds_for_abstracts_from_the_second_file(services, fetch):
+    endless = invented(9, abstract="a" * (MAX_ABSTRACT_LENGTH + 1))
+    services.set_programme("icml", 2026, [*PAPERS, endless], abstracts="apart")
+    harvest = await fetch("icml:2026")
+    assert [record.title for record in harvest.records] == TITLES
+    assert "20,000" in harvest.problems[0].message

@@ -1,0 +1,91 @@
+"""Replies recorded from the real services, through the real HTTP code."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.text.identifiers import Identifier
+
+
+@pytest.fixture
+def replay(services, shared):
+    def replay(service, name, **options):
+        services.reply(service, (shared / "formats" / name).read_bytes(), **options)
+
+    return replay
+
+
+@pytest.mark.parametrize(
+    ("service", "name", "value", "title"),
+    [
+        ("arxiv", "arxiv-api/old_style_id.xml", "astro-ph/0601001", "Frequency of Hot Jupiters"),
+        ("arxiv", "arxiv-api/title_is_zero.xml", "2104.12255", "0"),
+        ("arxiv", "arxiv-api/page_2_of_10.xml", "2403.16981", "The Sample Complexity"),
+        ("arxiv", "arxiv-api/manual_2007_layout.xml", "hep-ex/0307015", "Multi-Electron"),
+        ("crossref", "crossref/single_work_abstract.json", "10.32396/usurj.v1i1.55", "Industrial Potential"),
+        ("openreview", "openreview/v2_search_author_objects.json", "iaA07eD0bP", "Inter-sentence"),
+        ("openreview_v1", "openreview/v1_notes_nips2018_workshop.json", "HkghWScuoQ", "Targeted Dropout"),
+    ],
+)
+async def test_look_ups(replay, fetcher, service, name, value, title):
+    replay(service, name)
+    kind = {"crossref": "doi", "openreview_v1": "openreview"}.get(service, service)
+    record = (await fetcher.look_up([Identifier(kind, value)])).found[kind, value]
+    assert record.title.startswith(title)
+    assert record.abstract
+    assert record.authors
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "said"),
+    [
+        ("empty_no_match.xml", 200, "has no paper"),
+        ("error_400_bad_id.xml", 400, "does not accept"),
+        ("error_400_bad_id.xml", 200, "does not accept"),
+    ],
+)
+async def test_arxivs_ways_of_saying_no(replay, fetcher, name, status, said):
+    replay("arxiv", f"arxiv-api/{name}", status=status)
+    assert said in (await fetcher.look_up([Identifier("arxiv", "0000.0000")])).failed["arxiv", "0000.0000"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("atom_cs.AI_2025-08-20.xml", 7), ("rss2_cs.DL_2024-06-11.xml", 2), ("rss2_weekend_empty.xml", 0)],
+)
+async def test_daily_feeds(replay, fetch, name, count):
+    replay("arxiv_rss", f"arxiv-rss/{name}")
+    records = (await fetch("arxiv:cs.AI")).records
+    assert len(records) == count
+    assert all(record.published and "Announce Type" not in record.abstract for record in records)
+
+
+async def test_paging_advances_by_what_arrived(services, replay, fetch):
+    replay("arxiv", "arxiv-api/page_of_10.xml")
+    replay("arxiv", "arxiv-api/page_2_of_10.xml", times=9)
+    harvest = await fetch("arxiv:cs.SE", now=datetime(2012, 1, 1, tzinfo=UTC))
+    assert [request.query["start"] for request in services.asked("arxiv")] == ["0", "10", "20"]
+    assert "only 20 of the 214,881" in harvest.problems[-1].message
+    assert "2403.16981" in [record.arxiv_id for record in harvest.records]
+
+
+async def test_hugging_face(replay, fetch):
+    replay("hf", "hf-daily/daily_papers_b.json")
+    harvest = await fetch("hf-daily", now=datetime(2026, 6, 12, 18, tzinfo=UTC))
+    assert [record.published for record in harvest.records] == ["2026-06-12"] * 10
+    assert harvest.records[0].arxiv_id == "2606.00467"
+
+
+@pytest.mark.parametrize(
+    ("spec", "name", "count", "year"),
+    [
+        ("pmlr:306", "../corpus/icml2026-published.bib", 16, 2026),
+        ("pmlr:328", "bibtex/pmlr_v328_source.bib", 54, 2026),
+        ("neurips:2025", "virtual-site/neurips2025_secondhand.json", 2, 2025),
+    ],
+)
+async def test_conferences(replay, fetch, spec, name, count, year):
+    replay(spec.partition(":")[0], name)
+    harvest = await fetch(spec)
+    assert [record.year for record in harvest.records] == [year] * count
+    assert harvest.complete

@@ -1,0 +1,63 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.sources.online.specs import parse_spec, spec_for
+from bot.sources.reading import SourceError
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "daily"),
+    [
+        (" PMLR: v306 ", "pmlr:306", False),
+        ("NeurIPS:2025", "neurips:2025", False),
+        ("arxiv:stat.ml + CS.LG+cs.lg", "arxiv:cs.LG+stat.ML", True),
+        ("arxiv:Physics.Optics", "arxiv:physics.optics", True),
+        ("arxiv:quant-ph", "arxiv:quant-ph", True),
+        ("HF-Daily", "hf-daily", True),
+    ],
+)
+def test_a_source_has_one_name_however_it_is_typed(typed, name, daily):
+    spec = parse_spec(typed)
+    assert (spec.name, spec.daily) == (name, daily)
+    assert parse_spec(name) == spec
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "pmlr", "pmlr:0", "pmlr:3/../4", "icml:26", "cvpr:2026", "arxiv:", "arxiv:LG", "arxiv:cs.LG?x=1"],
+)
+def test_anything_else_is_refused_with_the_forms(typed):
+    with pytest.raises(SourceError, match=r"pmlr:306.*hf-daily"):
+        parse_spec(typed)
+
+
+@given(st.sampled_from(["pmlr:", "icml:202", "arxiv:", "arxiv:cs."]), st.text("0aLG٣./?#%+ \n", max_size=3))
+def test_an_accepted_argument_is_safe_in_a_path(start, rest):
+    try:
+        argument = parse_spec(start + rest).argument
+    except SourceError:
+        return
+    assert re.fullmatch(r"[A-Za-z0-9]+(\.[A-Za-z]+)?", argument)
+
+
+@pytest.mark.parametrize(
+    ("venue", "year", "name"),
+    [
+        ("ICML", 2026, "pmlr:306"),
+        ("Proceedings of the 43rd International Conference on Machine Learning", 2026, "pmlr:306"),
+        ("Forty-second International Conference on Machine Learning (ICML 2025)", 2025, "icml:2025"),
+        ("Advances in Neural Information Processing Systems 38", 2025, "neurips:2025"),
+        ("iclr2026", 2026, "iclr:2026"),
+        ("The Fourteenth International Conference on Learning Representations", 2026, "iclr:2026"),
+        ("International Conference on Machine Learning and Applications", 2026, None),
+        ("ICML Workshop on Tables", 2026, None),
+        ("Machine Learning", 2026, None),
+        ("", 2026, None),
+        ("NIPS", 1995, None),
+    ],
+)
+def test_the_source_that_would_title_a_venue(venue, year, name):
+    assert spec_for(venue, year) == (name and parse_spec(name))
