@@ -1,0 +1,138 @@
+"""The segments of an index read as one, with rows numbered straight through."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.search.asking import IndexUnusable
+from bot.search.fulltext import Phrase
+from bot.search.lexicon import NO_ROWS, Rows
+from bot.search.manifest import ARRAYS, Entry, Manifest, condemn, read_manifest
+from bot.search.segment import COLUMNS, Field, Segment
+
+Mask = NDArray[np.bool_]
+
+
+class Catalogue:
+    def __init__(self, home: Path, manifest: Manifest) -> None:
+        self.revision = manifest.revision
+        self._home = home
+        self._mapped: list[tuple[Entry, Path, tuple[int, int] | None]] = []
+        segments = [self._open(entry) for entry in manifest.segments]
+        starts = np.cumsum([0, *(len(segment.columns) for segment in segments)]).tolist()
+        self._parts: list[tuple[int, Segment]] = list(zip(starts, segments, strict=False))
+        self.size: int = starts[-1]
+        self.alive: Mask = np.ones(self.size, np.bool_)
+        for start, entry in zip(starts, manifest.segments, strict=False):
+            self.alive[start:][entry.dead_rows] = False
+        columns = np.concatenate([np.empty(0, COLUMNS), *(segment.columns for segment in segments)])
+        self.paper_ids: NDArray[np.int64] = columns["paper_id"].copy()
+        self.guild_ids: NDArray[np.int64] = columns["guild_id"].copy()
+        self.content_keys: NDArray[np.int64] = columns["content_key"].copy()
+        self.years: NDArray[np.int16] = columns["year"].copy()
+        self.has_code: Mask = columns["has_code"].copy()
+        self.has_abstract: Mask = columns["has_abstract"].copy()
+        self.title_derived: Mask = columns["title_derived"].copy()
+        self.title_lengths = np.concatenate([NO_ROWS, *(np.diff(part.titles.starts) for part in segments)])
+        self.rows_by_id: Rows = np.argsort(self.paper_ids, kind="stable")
+        self.sorted_ids = self.paper_ids[self.rows_by_id]
+
+    @classmethod
+    def open(cls, home: Path) -> "Catalogue":
+        while manifest := read_manifest(home):
+            try:
+                return cls(home, manifest)
+            except IndexUnusable:
+                if read_manifest(home) == manifest:  # else an update took the segment away as it was read
+                    raise
+        raise IndexUnusable("The search index is missing or damaged. A reload rebuilds it.")
+
+    def check(self) -> None:
+        """Tantivy maps its files, and reading one that has since been cut short would kill the process."""
+        for entry, path, state in self._mapped:
+            if _state(path) not in (state, None):
+                self._reject(entry)
+
+    def rows(self, field: Field, words: Collection[str]) -> Rows:
+        """The rows that have any of these keys, with repeats."""
+        return self._gather(lambda segment: segment.lexicons[field].look_up(words)) if words else NO_ROWS
+
+    def rows_starting(self, field: Field, prefix: str) -> Rows:
+        return self._gather(lambda segment: segment.lexicons[field].starting(prefix))
+
+    def rows_of_stems(self, stems: Collection[str]) -> Rows:
+        return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems)))
+
+    def counts(self, fields: Collection[Field], words: list[str], among: Mask) -> list[int]:
+        """For each word, how often these rows have it in these fields."""
+        counts = np.zeros(len(words), np.intp)
+        for start, segment in self._parts:
+            for field in fields:
+                counts += segment.lexicons[field].counts(words, among[start:])
+        return list(counts.tolist())
+
+    def family(self, stems: Collection[str]) -> list[str]:
+        """The words that have these stems."""
+        parts = (segment for _, segment in self._parts)
+        return [word for part in parts for word in part.lexicons["text"].spell(part.families.look_up(stems))]
+
+    def near(self, field: Field, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for _, segment in self._parts if edits else ():
+            found |= segment.lexicons[field].near(word, edits, unfinished=unfinished)
+        return found
+
+    def titles(self, rows: Rows) -> list[str]:
+        """The folded titles of ascending rows."""
+        return [title for segment, own in self._divide(rows) for title in segment.titles.pick(own)]
+
+    def bm25(self, weights: Mapping[Phrase, float], rows: Rows) -> NDArray[np.float64]:
+        """The scores of ascending rows."""
+        if not weights or not len(rows):
+            return np.zeros(len(rows))
+        return np.concatenate([segment.full_text.scores(weights, own) for segment, own in self._divide(rows)])
+
+    def holders(self, stem: str) -> int:
+        """How many rows have the stem, whoever may see them."""
+        return sum(segment.full_text.holders(stem) for _, segment in self._parts)
+
+    def parts(self) -> list[tuple[int, Segment]]:
+        """Each segment with the number of its first row."""
+        return self._parts
+
+    def _gather(self, rows_of: Callable[[Segment], Rows]) -> Rows:
+        found = [rows_of(segment) + start for start, segment in self._parts]
+        return found[0] if len(found) == 1 else np.concatenate([NO_ROWS, *found])
+
+    def _divide(self, rows: Rows) -> Iterator[tuple[Segment, Rows]]:
+        for start, segment in self._parts:
+            first, end = rows.searchsorted([start, start + len(segment.columns)])
+            if end > first:
+                yield segment, rows[first:end] - start
+
+    def _open(self, entry: Entry) -> Segment:
+        folder = self._home / entry.name
+        self._mapped += [
+            (entry, folder / name, _state(folder / name)) for name in entry.files if name != ARRAYS
+        ]
+        if not entry.is_intact(self._home):
+            self._reject(entry)
+        try:
+            return Segment(folder)
+        except (OSError, ValueError):
+            self._reject(entry)
+
+    def _reject(self, entry: Entry) -> NoReturn:
+        condemn(self._home, entry)
+        raise IndexUnusable("The search index is damaged. A reload rebuilds it.")
+
+
+def _state(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None  # deleting a mapped file does no harm
+    return status.st_size, status.st_mtime_ns

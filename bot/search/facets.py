@@ -1,0 +1,133 @@
+"""Authors, venues and years: narrowing a search by them, and completing them."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from bot.search.asking import Filters
+from bot.search.catalogue import Mask
+from bot.search.lexicon import NO_ROWS, Rows
+from bot.search.segment import Directory, Roll, split_name
+from bot.search.spelling import allowed_edits
+from bot.search.view import View
+from bot.search.words import words_of
+
+MOST_CHOICES = 25
+_MOST_NAME_WORDS = 12
+_PARTICLES = frozenset({"al", "da", "de", "del", "den", "der", "di", "el", "la", "van", "von"})
+
+
+def narrow(view: View, filters: Filters) -> Mask:
+    """The visible rows that pass the filters."""
+    catalogue, allowed = view.catalogue, view.visible
+    if filters.year is not None:
+        allowed = allowed & (catalogue.years == filters.year) & (catalogue.years > 0)
+    if filters.has_code is not None:
+        allowed = allowed & (catalogue.has_code == filters.has_code)
+    if filters.venue.strip():
+        for word in set(words_of(filters.venue)) or {filters.venue}:
+            allowed = allowed & view.mask(catalogue.rows("venue", [word]))
+    if filters.author.strip():
+        allowed = allowed & _by_anyone_called(view, filters.author)
+    return allowed
+
+
+def by_person(view: View, name: str) -> Mask:
+    """Rows by this one person. A middle name may be missing, and a typed initial stands for any name."""
+    surname, comma, given = name.partition(",")
+    name = f"{given} {surname}" if comma and not given.strip().lower().startswith(("jr", "sr")) else name
+    typed = split_name(name)
+
+    def people(directory: Directory) -> Rows:
+        namesakes = _with_words(directory, typed[1])
+        if typed[0]:  # spares reading every Wang; two letters, as Feifei is also written Fei-Fei
+            namesakes = np.intersect1d(namesakes, _with_words(directory, [typed[0][0][:2]], unfinished=True))
+        names = directory.names.pick(namesakes)
+        return namesakes[[_is_same_person(typed, split_name(known)) for known in names]]
+
+    return _rows_of_authors(view, people)
+
+
+def complete_name(view: View, roll: Roll, prefix: str) -> list[str]:
+    """Names with words that start as typed, the most frequent first. Failing that, those a slip away."""
+    words = words_of(prefix)
+    if prefix.strip() and not words:
+        return []
+    counts: Counter[str] = Counter()
+    for slips in (False, True):
+        for start, segment in view.catalogue.parts():
+            directory = segment.directories[roll]
+            seen = directory.pair_names[view.visible[start:][directory.pair_rows]]
+            papers = np.bincount(seen, minlength=len(directory.names.starts) - 1)
+            names = (
+                _with_words(directory, words, unfinished=True, slips=slips)
+                if words
+                else np.arange(len(papers))
+            )
+            names = names[papers[names] > 0]
+            names = names[np.argsort(-papers[names], kind="stable")[: 4 * MOST_CHOICES]]
+            counts.update(dict(zip(directory.names.pick(names), papers[names].tolist(), strict=True)))
+        del counts[""]
+        if counts:
+            break
+    return sorted(counts, key=lambda name: (words_of(name) != words, -counts[name], name))[:MOST_CHOICES]
+
+
+def complete_year(view: View, prefix: str) -> list[str]:
+    years = np.flatnonzero(np.bincount(view.catalogue.years[view.visible]))[::-1].tolist()
+    return [str(year) for year in years if year and str(year).startswith(prefix.strip())][:MOST_CHOICES]
+
+
+def _by_anyone_called(view: View, name: str) -> Mask:
+    """A filter is lenient: part of a name will do, or a misspelt one when nobody has it as typed."""
+    words = words_of(name)
+    found = by_person(view, name) | _rows_of_authors(view, lambda people: _with_words(people, words))
+    if found.any():
+        return found
+    return _rows_of_authors(view, lambda people: _with_words(people, words, unfinished=True, slips=True))
+
+
+def _rows_of_authors(view: View, choose: Callable[[Directory], Rows]) -> Mask:
+    found = []
+    for start, segment in view.catalogue.parts():
+        directory = segment.directories["authors"]
+        chosen = np.zeros(len(directory.names.starts), np.bool_)
+        chosen[choose(directory)] = True
+        found.append(directory.pair_rows[chosen[directory.pair_names]].astype(np.intp) + start)
+    return view.mask(*found)
+
+
+def _with_words(
+    directory: Directory, words: list[str], *, unfinished: bool = False, slips: bool = False
+) -> Rows:
+    """The numbers of the names that have all these words."""
+    lexicon = directory.by_word
+
+    def having(word: str) -> Mask:
+        mask = np.zeros(len(directory.names.starts), np.bool_)
+        mask[lexicon.starting(word) if unfinished else lexicon.look_up([word])] = True
+        if slips and len(word) > 3 and allowed_edits(word):
+            mask[lexicon.look_up(lexicon.near(word, 1))] = True
+        return mask
+
+    return np.flatnonzero(reduce(np.logical_and, map(having, words[:_MOST_NAME_WORDS]))) if words else NO_ROWS
+
+
+def _is_same_person(typed: tuple[list[str], list[str]], known: tuple[list[str], list[str]]) -> bool:
+    (given, surname), (known_given, known_surname) = typed, known
+    if "".join(given + surname) in (
+        "".join(known_given + known_surname),
+        "".join(known_surname + known_given),
+    ):
+        return True
+    if surname != known_surname:
+        return False
+    if _PARTICLES.issuperset(given) and known_given[len(known_given) - len(given) :] == given:
+        return True  # a surname alone
+    if not known_given:
+        return False
+    first_agrees = given[0] in (known_given[0], known_given[0][0])
+    middles = zip(given[1:], known_given[1:], strict=False)
+    return first_agrees and all(one in (other, other[0]) or one[0] == other for one, other in middles)

@@ -1,0 +1,107 @@
+"""BM25 and phrases over a segment's stemmed titles and abstracts, by tantivy."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tantivy import Document, Filter, Index, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+
+from bot.search.lexicon import Rows
+from bot.search.words import STOP_WORDS
+
+_SCHEMA = (
+    SchemaBuilder()
+    .add_integer_field("row", indexed=True, fast=True)
+    .add_text_field("text", tokenizer_name="stems")
+    .build()
+)
+_MOST_PER_TERM = 2.2  # k1 + 1: what BM25's term frequency part tends to
+_WRITER_BYTES = 128_000_000
+_MOST_LISTED_ROWS = 500  # for more than these, scoring every match is quicker than naming the rows
+
+
+class Phrase(NamedTuple):
+    """Stems with their positions, which skip where a stop word stood. One stem is a plain term."""
+
+    stems: tuple[tuple[int, str], ...]
+    slop: int = 0
+
+
+def term(stem: str) -> Phrase:
+    return Phrase(((0, stem),))
+
+
+def rarity(holders: float, total: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+
+
+class FullTextWriter:
+    def __init__(self, folder: Path) -> None:
+        index = Index(_SCHEMA, str(folder))
+        analyzer = TextAnalyzerBuilder(Tokenizer.whitespace()).filter(
+            Filter.custom_stopword(list(STOP_WORDS))
+        )
+        index.register_tokenizer("stems", analyzer.filter(Filter.stemmer("english")).build())
+        self._writer = index.writer(_WRITER_BYTES, num_threads=1)
+
+    def add(self, row: int, *folded_texts: str) -> None:
+        document = Document()
+        document.add_integer("row", row)
+        for text in folded_texts:
+            document.add_text("text", text)
+        with _as_os_error():
+            self._writer.add_document(document)
+
+    def finish(self) -> None:
+        with _as_os_error():
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+
+
+class FullText:
+    def __init__(self, folder: Path) -> None:
+        index = Index.open(str(folder))
+        index.config_reader("manual")
+        self._searcher = index.searcher()
+        self._size = self._searcher.num_docs
+
+    def holders(self, stem: str) -> int:
+        return self._searcher.doc_freq("text", stem)
+
+    def scores(self, weights: Mapping[Phrase, float], rows: Rows) -> NDArray[np.float64]:
+        """For each row, the sum of each phrase's weight times its BM25 saturation, which is under 1."""
+        clauses = []
+        for phrase, weight in weights.items():
+            # Tantivy's rarity is this segment's alone, and counts every server's papers: the caller's replaces it.
+            local = sum(rarity(self.holders(stem), self._size) for _, stem in phrase.stems)
+            clauses.append((Occur.Should, Query.boost_query(_query(phrase), weight / local / _MOST_PER_TERM)))
+        limit = self._size
+        if len(rows) <= _MOST_LISTED_ROWS:
+            listed = Query.term_set_query(_SCHEMA, "row", rows.tolist())
+            clauses.append((Occur.Must, Query.const_score_query(listed, 0)))
+            limit = len(rows)
+        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+        scores = np.zeros(self._size)
+        found = self._searcher.fast_field_values("row", [address for _, address in hits])
+        scores[np.array(found, np.intp)] = [score for score, _ in hits]
+        return scores[rows]
+
+
+def _query(phrase: Phrase) -> Query:
+    if len(phrase.stems) == 1:
+        return Query.term_query(_SCHEMA, "text", phrase.stems[0][1], index_option="freq")
+    return Query.phrase_query(_SCHEMA, "text", list(phrase.stems), phrase.slop)
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """Tantivy reports a full disk, like everything else, as a ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise OSError(str(error)) from error

@@ -1,0 +1,147 @@
+"""Sorted words and what each points to, held in flat arrays that load without parsing."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+Rows = NDArray[np.intp]
+NO_ROWS: Rows = np.empty(0, np.intp)
+
+KEY_BYTES = 32
+"""A longer key is known by its beginning."""
+
+_KEY = np.dtype(f"S{KEY_BYTES}")
+_BYTES = np.arange(256)
+_STARTS_CHARACTER = (_BYTES > 0) & (_BYTES >> 6 != 2)
+# One bit for each letter. A character of several bytes goes by those that follow the first.
+_LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint32)
+
+
+class Strings(NamedTuple):
+    """A list of texts at a few bytes each, where Python's own would take sixty more."""
+
+    text: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        encoded = [text.encode() for text in texts]
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)]))
+
+    def pick(self, places: Rows) -> list[str]:
+        text = self.text.data
+        spans = zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True)
+        return [str(text[start:end], "utf-8") for start, end in spans]
+
+
+class Lexicon(NamedTuple):
+    """Key number `i` points to `targets[starts[i]:starts[i + 1]]`."""
+
+    keys: NDArray[np.bytes_]
+    lengths: NDArray[np.int8]
+    letters: NDArray[np.uint32]
+    starts: NDArray[np.int32]
+    targets: NDArray[np.unsignedinteger]
+
+    def find(self, words: Collection[str]) -> Rows:
+        """The numbers of those words that are keys."""
+        first, end = self._bounds(words)
+        return first[end > first]
+
+    def counts(self, words: Collection[str], among: NDArray[np.bool_]) -> Rows:
+        """For each word, how many of these targets it points to."""
+        first, end = (self.starts[bound] for bound in self._bounds(words))
+        counts = np.zeros(len(words), np.intp)
+        for at in np.flatnonzero(end > first).tolist():
+            counts[at] = np.count_nonzero(among.take(self.targets[first[at] : end[at]]))
+        return counts
+
+    def starting(self, prefix: str) -> Rows:
+        """Everything that the keys with this beginning point to, with repeats."""
+        key = prefix.encode()
+        first = self.keys.searchsorted(np.array(key, _KEY))
+        end = self.keys.searchsorted(np.array(key.ljust(KEY_BYTES, b"\xff"), _KEY), "right")
+        return self.targets[self.starts[first] : self.starts[end]].astype(np.intp)
+
+    def near(self, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
+        """Keys within so many edits of the word, or whose beginning is, each with its distance."""
+        # An edit adds at most one letter and takes away at most one, which rules out nearly every key.
+        letters = np.bitwise_or.reduce(_LETTER_BIT[list(word.encode())])
+        close = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
+        longer = self.lengths[close] - np.int16(len(word))
+        if unfinished:
+            keys = self.spell(close[longer >= -edits])
+            sizes = range(len(word) - edits, len(word) + edits + 1)
+            forms = [[key[:size] for key in keys] for size in sizes]
+        else:
+            added = np.bitwise_count(self.letters[close] & ~letters)
+            keys = self.spell(close[(abs(longer) <= edits) & (added <= edits)])
+            forms = [keys]
+        found: dict[str, int] = {}
+        for form in forms:
+            for _, distance, at in process.extract(
+                word, form, scorer=OSA.distance, score_cutoff=edits, limit=None
+            ):
+                found[keys[at]] = min(distance, found.get(keys[at], edits))
+        return found
+
+    def spell(self, numbers: Rows) -> list[str]:
+        return b"\n".join(self.keys[numbers].tolist()).decode(errors="ignore").splitlines()
+
+    def follow(self, numbers: Rows) -> Rows:
+        """Everything these keys point to, with repeats."""
+        spans = zip(self.starts[numbers].tolist(), self.starts[numbers + 1].tolist(), strict=True)
+        return np.concatenate([NO_ROWS, *(self.targets[start:end] for start, end in spans)], dtype=np.intp)
+
+    def look_up(self, words: Collection[str]) -> Rows:
+        return self.follow(self.find(words))
+
+    def _bounds(self, words: Collection[str]) -> tuple[Rows, Rows]:
+        wanted = _as_keys(words)
+        return self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, "right")
+
+
+class LexiconBuilder:
+    """Each call of `add` gives the keys of the next target, counting from 0."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._added = array("I")
+        self._sizes = array("I")
+
+    def add(self, keys: Collection[str]) -> None:
+        self._added.fromlist(list(map(self._numbers.__getitem__, keys)))
+        self._sizes.append(len(keys))
+
+    def build(self) -> Lexicon:
+        keys, ranks = np.unique(_as_keys(self._numbers), return_inverse=True)
+        pairs = (ranks << 32)[np.asarray(self._added)]
+        pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), self._sizes)
+        pairs.sort()
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        spelt = keys.view(np.uint8).reshape(-1, KEY_BYTES)
+        return Lexicon(
+            keys=keys,
+            lengths=_STARTS_CHARACTER[spelt].sum(axis=1, dtype=np.int8),
+            letters=np.bitwise_or.reduce(_LETTER_BIT[spelt], axis=1),
+            starts=pairs.searchsorted(np.arange(len(keys) + 1) << 32).astype(np.int32),
+            targets=pairs.astype(np.min_scalar_type(len(self._sizes))),
+        )
+
+
+def lexicon_of(targets: Iterable[Sequence[str]]) -> Lexicon:
+    builder = LexiconBuilder()
+    for keys in targets:
+        builder.add(keys)
+    return builder.build()
+
+
+def _as_keys(words: Collection[str]) -> NDArray[np.bytes_]:
+    return np.array([word.encode() for word in words], _KEY)

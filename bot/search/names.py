@@ -1,0 +1,47 @@
+"""The short names a paper goes by."""
+
+import re
+
+from bot.search.words import STOP_WORDS, squash, words_of
+from storage.models import Paper
+
+_MAX_NAME_WORDS = 5
+_HEAD = re.compile(r"(.{2,60}?)(?::| [-–—] |--|—)")
+_NAME = r"[^\W_][\w+-]{1,39}"
+_COINED = re.compile(
+    r" (?:propose[sd]?|presents?|introduces?|develop|release|call|called|named?|dub|dubbed|term|termed|coined)"
+    rf"(?: (?:the|it|as))?,? [\"“]?({_NAME})"
+    rf"(?:[^.()]{{0,80}}\(({_NAME})\))?"
+)
+_TOKEN = re.compile(_NAME)
+
+
+def title_names(paper: Paper) -> set[str]:
+    """What stands before the colon, or a whole title short enough to be a name."""
+    head = _HEAD.match(paper.title)
+    words = words_of(head[1] if head else paper.title)
+    return {"".join(words)} if 0 < len(words) <= _MAX_NAME_WORDS else set()
+
+
+def coined_names(paper: Paper) -> set[str]:
+    """Names the abstract introduces. With no real title to go by, any name in it may be the paper's own."""
+    body = paper.abstract or paper.summary
+    tokens = [token for pair in _COINED.findall(body) for token in pair]
+    tokens += _TOKEN.findall(f"{paper.title} {body}") if paper.title_derived else paper.title.split()[:1]
+    return {name for token in tokens if _is_styled(token) and len(name := squash(token)) > 2}
+
+
+def initials(title_words: list[str]) -> set[str]:
+    """`ddpm` for Denoising Diffusion Probabilistic Models."""
+    letters = "".join(word[0] for word in title_words if word not in STOP_WORDS)
+    return {letters} if 3 <= len(letters) <= 5 else set()
+
+
+def _is_styled(token: str) -> bool:
+    """Written as no ordinary word is, even in title case: `SimCLR`, `GPT-4`, `word2vec`."""
+    parts = token.split("-")
+    return not token[:1].isdigit() and any(part[1:] != part[1:].lower() or _has_digit(part) for part in parts)
+
+
+def _has_digit(text: str) -> bool:
+    return not text.isalpha() and any(map(str.isdigit, text))

@@ -1,0 +1,53 @@
+"""A query taken apart: its words, and which of them belong together."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bot.search.fulltext import Phrase, term
+from bot.search.matching import Word
+from bot.search.words import STOP_WORDS, words_of
+
+MAX_CHARACTERS = 500
+_QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
+_NEIGHBOURS = 0.15  # what two words add by standing together as typed, as a share of their mean weight
+_COMPOUND = 0.6  # the same for words typed with no space between: SE(3), v4.4, text-to-image
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    words: list[str]
+    quoted: list[list[str]]
+    compounded: set[tuple[str, str]]
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        text = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
+        quoted = [words for phrase in _QUOTED.findall(text) if (words := words_of(phrase))]
+        compounds = ([word for word in words_of(chunk) if word not in STOP_WORDS] for chunk in text.split())
+        return cls(text, words_of(text), quoted, {pair for words in compounds for pair in pairwise(words)})
+
+    @property
+    def squashed(self) -> str:
+        return "".join(self.words)
+
+    def weights(self, words: list[Word], slop: int = 0) -> dict[Phrase, float]:
+        """What BM25 is asked for: each word's stems, and each pair of neighbours. The words' sum to 1."""
+        content = {word.typed: word for word in words if not word.is_stop}
+        total = sum(word.weight for word in content.values())
+        weights: dict[Phrase, float] = {}
+        for word in content.values():
+            for stem, likelihood in word.stems.items():
+                weights[term(stem)] = max(weights.get(term(stem), 0), word.weight * likelihood / total)
+        placed = [(at, content[typed]) for at, typed in enumerate(self.words) if typed in content]
+        for (at, first), (then, second) in pairwise(placed[: len(words) + 8]):
+            if first.stems and second.stems and (slop or then - at <= 2):
+                share = _COMPOUND if (first.typed, second.typed) in self.compounded else _NEIGHBOURS
+                pair = Phrase(((0, likeliest_stem(first)), (then - at, likeliest_stem(second))), slop)
+                weights[pair] = share * (first.weight + second.weight) / 2 / total
+        return weights
+
+
+def likeliest_stem(word: Word) -> str:
+    return max(word.stems, key=word.stems.__getitem__)

@@ -1,0 +1,78 @@
+"""Papers on a topic, and papers like another."""
+
+import heapq
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from bot.search.catalogue import Mask
+from bot.search.coverage import Coverage, Scores
+from bot.search.fulltext import term
+from bot.search.lexicon import NO_ROWS, Rows
+from bot.search.matching import match_words
+from bot.search.query import MAX_CHARACTERS, Query
+from bot.search.view import View
+from bot.search.words import STOP_WORDS, stems_of, words_of
+from storage.models import Paper
+
+_ALTERNATIVES = re.compile(r"[,;|]|\bOR\b|\bor\b")
+_MOST_ALTERNATIVES = 12
+_NEARBY = 6  # words
+_WELL_MATCHED = 0.6  # BM25 reaches this when each word comes twice, or once and near the others
+_TELLING_STEMS = 20
+
+
+def profile_of(paper: Paper, rarity: Callable[[str], float]) -> dict[str, float]:
+    words = words_of(f"{paper.title} {paper.title} {paper.abstract or paper.summary}")
+    counts = Counter(stems_of(word for word in words if word not in STOP_WORDS and not word.isdigit()))
+    weights = {stem: (1 + math.log(count)) * rarity(stem) for stem, count in counts.items()}
+    length = math.hypot(*weights.values())
+    return {stem: weight / length for stem, weight in weights.items()}
+
+
+def nearest(view: View, profile: Mapping[str, float], most: int, also: Rows = NO_ROWS) -> tuple[Rows, Scores]:
+    """Ascending rows that share most with a profile, and `also` these, each scored from 0 to 1."""
+    catalogue = view.catalogue
+    shared = np.zeros(catalogue.size, np.float32)
+    weights = {}
+    for stem in heapq.nlargest(3 * _TELLING_STEMS, profile, key=profile.__getitem__):
+        if profile[stem] <= 0 or len(weights) == _TELLING_STEMS:
+            break
+        rows = catalogue.rows_of_stems([stem])
+        if holders := int(np.count_nonzero(view.visible[rows])):
+            weights[term(stem)] = weight = profile[stem] * math.sqrt(view.rarity(min(holders, view.size)))
+            shared[rows] += weight
+    rows = np.union1d(view.best(shared, view.visible & (shared > 0), most), also)
+    return rows, catalogue.bm25(weights, rows) / (sum(weights.values()) or 1)
+
+
+def on_topic(view: View, topic: str) -> tuple[Rows, Scores]:
+    """Every row that matches well, best first. Commas and `or` part topics of which any will do."""
+    scores = np.zeros(view.catalogue.size)
+    for alternative in _ALTERNATIVES.split(topic[:MAX_CHARACTERS])[:_MOST_ALTERNATIVES]:
+        query = Query.parse(alternative)
+        if not STOP_WORDS.issuperset(query.words):
+            rows, found = _on_one_topic(view, query)
+            scores[rows] = np.maximum(scores[rows], found)
+    rows = np.flatnonzero(scores)
+    rows = rows[view.order(rows, scores[rows])]
+    return rows, scores[rows]
+
+
+def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
+    words = match_words(view, query.words, cautious=True)
+    coverage = Coverage(words)
+    holders: Mask = view.visible & (coverage.weakest > 0)
+    rows = np.flatnonzero(holders)
+    subject = [word for word in words if not word.is_stop and _is_mostly_text(word.text[rows])]
+    scores = view.catalogue.bm25(query.weights(subject, _NEARBY) if subject else {}, rows)
+    is_good = (scores >= _WELL_MATCHED) | (coverage.weakest_in_heading[rows] > 0) | (len(subject) < 2)
+    return rows[is_good], (scores + coverage.anywhere[rows] + coverage.heading[rows])[is_good]
+
+
+def _is_mostly_text(marks: np.ndarray[tuple[int, ...], np.dtype[np.uint8]]) -> bool:
+    """False for a word that names a venue, a year or a person."""
+    return 2 * np.count_nonzero(marks) > len(marks)

@@ -1,0 +1,133 @@
+"""Everything that can be asked of one unchanging snapshot of the index. Blocking and thread-safe."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.search import facets, related
+from bot.search.asking import Filters, Hit, IndexUnusable, Ranking, Scope
+from bot.search.catalogue import Catalogue
+from bot.search.coverage import Scores
+from bot.search.embeddings import Embeddings, embedded_text
+from bot.search.fulltext import rarity
+from bot.search.highlighting import find_spans
+from bot.search.lexicon import NO_ROWS, Rows
+from bot.search.manifest import home_of
+from bot.search.meaning import Meaning, with_gaps_filled
+from bot.search.query import Query
+from bot.search.ranking import rank
+from bot.search.view import View, Views
+from storage.models import Paper
+
+__all__ = ["IndexUnusable", "Searcher"]
+
+_SPARE_CANDIDATES = 60
+_REMEMBERED_TOPICS = 256
+_REMEMBERED_STEMS = 20_000
+
+
+class Searcher:
+    def __init__(self, catalogue: Catalogue, embeddings: Embeddings | None) -> None:
+        self.revision = catalogue.revision
+        self._catalogue = catalogue
+        self._views = Views(catalogue)
+        self._meaning = Meaning(embeddings, catalogue.content_keys)
+        # Neither cache refers to self, so a replaced searcher is freed at once.
+        self._on_topic = lru_cache(_REMEMBERED_TOPICS)(partial(_on_topic, self._views))
+        self._rarity = lru_cache(_REMEMBERED_STEMS)(
+            lambda stem: rarity(catalogue.holders(stem), catalogue.size)
+        )
+
+    @classmethod
+    def open(cls, db_path: Path, folder: Path, embeddings: Embeddings | None = None) -> Self:
+        """Open what `update_index` left. The database is not read: compare `revision` with it."""
+        return cls(Catalogue.open(home_of(folder)), embeddings)
+
+    def find(self, query: str, scope: Scope, filters: Filters, limit: int) -> Ranking:
+        return self._rank(query, scope, filters, limit, unfinished=False)
+
+    def complete(self, query: str, scope: Scope, filters: Filters, limit: int) -> Ranking:
+        """For a query still being typed. An empty one lists the papers added last."""
+        if query.strip():
+            return self._rank(query, scope, filters, limit, unfinished=True)
+        view = self._view(scope)
+        newest = view.ids(facets.narrow(view, filters))[::-1][:limit]
+        return Ranking([Hit(paper_id, 0.0) for paper_id in newest.tolist()])
+
+    def similar(self, paper: Paper, scope: Scope, limit: int) -> list[Hit]:
+        view = self._view(Scope(scope.guild_id, scope.excluded | {paper.id}))
+        cosines = self._meaning.cosines(embedded_text(paper))
+        close = (
+            NO_ROWS
+            if cosines is None
+            else view.best(cosines, view.visible & (cosines > 0.3), limit + _SPARE_CANDIDATES)
+        )
+        rows, scores = related.nearest(view, self.profile(paper), limit + _SPARE_CANDIDATES, close)
+        if cosines is not None:
+            scores = scores + with_gaps_filled(cosines[rows], scores)
+        return _best_hits(view, rows, scores, limit)
+
+    def about(self, topic: str, scope: Scope, among: Collection[int] | None = None) -> list[Hit]:
+        """All papers that match a topic well, best first."""
+        view = self._view(scope, among)
+        rows, scores = self._on_topic(topic, self._views.owner(scope))
+        seen = view.visible[rows]
+        return view.hits(rows[seen], scores[seen])
+
+    def by_author(self, name: str, scope: Scope, among: Collection[int] | None = None) -> list[int]:
+        view = self._view(scope, among)
+        return list(view.ids(facets.by_person(view, name)).tolist())
+
+    def ids(self, scope: Scope) -> NDArray[np.int64]:
+        return self._view(scope).ids()
+
+    def with_abstract(self, scope: Scope) -> NDArray[np.int64]:
+        """A summary counts as one."""
+        return self._view(scope).ids(self._catalogue.has_abstract)
+
+    def venues(self, prefix: str, scope: Scope) -> list[str]:
+        return facets.complete_name(self._view(scope), "venues", prefix)
+
+    def authors(self, prefix: str, scope: Scope) -> list[str]:
+        return facets.complete_name(self._view(scope), "authors", prefix)
+
+    def years(self, prefix: str, scope: Scope) -> list[str]:
+        return facets.complete_year(self._view(scope), prefix)
+
+    def profile(self, paper: Paper) -> dict[str, float]:
+        """The unit-length tf-idf of the stems of a paper's title and abstract."""
+        self._catalogue.check()
+        return related.profile_of(paper, self._rarity)
+
+    def like(self, profile: Mapping[str, float], scope: Scope, limit: int) -> list[Hit]:
+        view = self._view(scope)
+        return _best_hits(view, *related.nearest(view, profile, limit + _SPARE_CANDIDATES), limit)
+
+    def highlights(self, query: str, text: str) -> list[tuple[int, int]]:
+        """The spans of the text that have the query's words, their stems or their corrections."""
+        return find_spans(self._views.shared, Query.parse(query), text)
+
+    def _rank(self, query: str, scope: Scope, filters: Filters, limit: int, *, unfinished: bool) -> Ranking:
+        view = self._view(scope)
+        allowed = facets.narrow(view, filters)
+        return rank(view, allowed, Query.parse(query), limit, self._meaning.cosines, unfinished=unfinished)
+
+    def _view(self, scope: Scope, among: Collection[int] | None = None) -> View:
+        self._catalogue.check()
+        view = self._views.of(scope)
+        return view if among is None else View(self._catalogue, view.visible & self._views.with_ids(among))
+
+
+def _on_topic(views: Views, topic: str, guild_id: int) -> tuple[Rows, Scores]:
+    """Worked out without a server's exclusions, so that most servers share one answer."""
+    rows, scores = related.on_topic(views.of(Scope(guild_id)), topic)
+    return rows, scores.astype(np.float32)
+
+
+def _best_hits(view: View, rows: Rows, scores: Scores, limit: int) -> list[Hit]:
+    order = view.order(rows, scores)[:limit]
+    return view.hits(rows[order], scores[order])

@@ -1,0 +1,91 @@
+"""The part of the catalogue that one server sees."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.search.asking import Hit, Scope
+from bot.search.catalogue import Catalogue, Mask
+from bot.search.fulltext import rarity
+from bot.search.lexicon import NO_ROWS, Rows
+from storage.models import SHARED
+
+
+class View:
+    """Every count that decides a ranking or a correction is taken here, so other servers never sway it."""
+
+    def __init__(self, catalogue: Catalogue, visible: Mask) -> None:
+        self.catalogue = catalogue
+        self.visible = visible
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.visible))
+
+    def mask(self, *found: Rows) -> Mask:
+        """Which visible rows are among these."""
+        mask = np.zeros(self.catalogue.size, np.bool_)
+        for rows in found:
+            mask[rows] = True
+        return mask & self.visible
+
+    def count(self, *found: Rows) -> int:
+        return int(np.count_nonzero(self.mask(*found)))
+
+    def rarity(self, holders: float) -> float:
+        return rarity(holders, self.size)
+
+    def ids(self, among: Mask | None = None) -> NDArray[np.int64]:
+        mask = self.visible if among is None else self.visible & among
+        return self.catalogue.sorted_ids[mask[self.catalogue.rows_by_id]]
+
+    def hits(self, rows: Rows, scores: NDArray[np.floating]) -> list[Hit]:
+        return list(map(Hit, self.catalogue.paper_ids[rows].tolist(), scores.tolist()))
+
+    def order(self, rows: Rows, scores: NDArray[np.floating]) -> Rows:
+        """Places from best to worst. Among equals the newer paper leads, however the index was built."""
+        catalogue = self.catalogue
+        return np.lexsort((catalogue.paper_ids[rows], -catalogue.years[rows], -scores.round(5)))
+
+    def best(self, scores: NDArray[np.floating], among: Mask, most: int) -> Rows:
+        """The rows with the highest scores, ascending."""
+        rows = np.flatnonzero(among)
+        if len(rows) > most:
+            rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
+            rows = np.sort(rows[self.order(rows, scores[rows])[:most]])
+        return rows
+
+
+class Views:
+    """Makes each scope's view in a fraction of a millisecond."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.shared = View(catalogue, catalogue.alive & (catalogue.guild_ids == SHARED))
+        own = np.flatnonzero(catalogue.alive & (catalogue.guild_ids != SHARED))
+        own = own[np.argsort(catalogue.guild_ids[own])]
+        guilds, starts = np.unique(catalogue.guild_ids[own], return_index=True)
+        self._own_rows: dict[int, Rows] = dict(zip(guilds.tolist(), np.split(own, starts[1:]), strict=False))
+        self._id_count = int(catalogue.paper_ids.max(initial=0)) + 1
+
+    def owner(self, scope: Scope) -> int:
+        """The server, or SHARED when it has no papers of its own and so sees what everyone does."""
+        return scope.guild_id if scope.guild_id in self._own_rows else SHARED
+
+    def of(self, scope: Scope) -> View:
+        own = self._own_rows.get(scope.guild_id, NO_ROWS)
+        visible = self.shared.visible
+        if len(own):
+            visible = visible & ~self.with_ids(self._catalogue.paper_ids[own].tolist())
+            visible[own] = True
+        if scope.excluded:
+            visible = visible & ~self.with_ids(scope.excluded)
+        return self.shared if visible is self.shared.visible else View(self._catalogue, visible)
+
+    def with_ids(self, paper_ids: Collection[int]) -> Mask:
+        ids = np.fromiter(paper_ids, np.int64, len(paper_ids))
+        chosen = np.zeros(self._id_count, np.bool_)
+        chosen[ids[(ids >= 0) & (ids < self._id_count)]] = True
+        return chosen[self._catalogue.paper_ids]
