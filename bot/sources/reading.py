@@ -15,10 +15,20 @@ MAX_UNPACKED_UPLOAD_BYTES = 200 * MEGABYTE
 MAX_TITLE_LENGTH = 1_000
 MAX_ABSTRACT_LENGTH = 20_000
 MAX_NESTING = 100
+MAX_LINE_BYTES = 10 * MEGABYTE
+MAX_ENTRIES = 500_000
 
 
 class SourceError(PaperdayError):
     """A whole file or answer is unusable."""
+
+
+class NestingError(SourceError):
+    """JSON, XML or braces go deeper than the limit."""
+
+    def __init__(self, line: int | None = None) -> None:
+        where = f"line {line}: " if line else ""
+        super().__init__(f"{where}nesting goes deeper than the limit of {MAX_NESTING}")
 
 
 class Problem(Struct, frozen=True):
@@ -32,5 +42,5 @@ class Problem(Struct, frozen=True):
 class Reading(Struct):
     """The records of one file or answer, in its order, and the problems met on the way."""
 
-    records: list[Record] = []  # noqa: RUF012  (msgspec copies the defaults)
-    problems: list[Problem] = []  # noqa: RUF012
+    records: list[Record] = []
+    problems: list[Problem] = []

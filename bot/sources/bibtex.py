@@ -1,0 +1,164 @@
+"""BibTeX and BibLaTeX entries as records."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from bot.sources.authors import Names, in_order, split_names
+from bot.sources.bibtex_syntax import Entry, parse
+from bot.sources.bibtex_text import unescape
+from bot.sources.dates import year_of
+from bot.sources.entries import Collector, is_final, quoted
+from bot.sources.reading import Problem, Reading, SourceError
+
+_VENUE_FIELDS = ("booktitle", "journal", "journaltitle")
+_LINK_FIELDS = ("url", "doi", "pdf", "code", "software", "eprint", "openreview")
+_VOLUME_TYPES = ("proceedings", "mvproceedings")
+_PAPER_TYPES = ("inproceedings", "conference", "incollection", "article")
+_NOT_ENTRIES = ("xdata", "set", "control", "ieeetranbstctl")
+_GROUP = re.compile(r"\\.|[{}]")
+_AND = re.compile(r" and ", re.IGNORECASE)
+_URL_COMMAND = re.compile(r"\\(?:url|href)\{([^{}]*+)\}")
+_LINK_MARKUP = re.compile(r"\\(?=[_&%#~$])|[{}]")
+_HIDDEN = str.maketrans(" ,", "\ud800\ud801")  # decoded text never holds these
+_SHOWN = str.maketrans("\ud800\ud801", " ,")
+
+
+def read_bibtex(text: str) -> Reading:
+    found = Collector()
+    entries = []
+    for item in parse(text):
+        if isinstance(item, Problem):
+            found.skip(item.message, item.line)
+        elif item.type not in _NOT_ENTRIES:
+            entries.append(item)
+    _lend(entries)
+    for entry in entries:
+        if _is_volume(entry):
+            continue
+        found.add(_fields_of(entry), entry.line, "bibtex")
+        for field, macro in entry.undefined.items():
+            if field in ("title", "author", *_VENUE_FIELDS):
+                found.warn(f"no @string defines {quoted(macro)}, so it stands as the {field}", entry.line)
+    if found.problems and not entries:
+        first = found.problems[0]
+        raise SourceError(f"line {first.line}: {first.message}")
+    found.problems.sort(key=lambda problem: problem.line or 0)
+    return found.reading()
+
+
+def venue_and_year(citation: str) -> tuple[str, int | None]:
+    """What one entry, quoted in a file of another format, says of them."""
+    try:
+        entry = next(parse(citation), None)
+    except SourceError:
+        entry = None
+    if not isinstance(entry, Entry):
+        return "", None
+    return " ".join(unescape(_venue(entry)).split()), _year(entry)
+
+
+def _venue(entry: Entry) -> str:
+    names = (*_VENUE_FIELDS, "title", "name") if _is_volume(entry) else _VENUE_FIELDS
+    return next(filter(None, map(entry.fields.get, names)), "")
+
+
+def _year(entry: Entry) -> int | None:
+    return year_of(entry.fields.get("year") or entry.fields.get("date"))
+
+
+def _is_volume(entry: Entry) -> bool:
+    """Some publishers export each paper as @proceedings, but with its authors and its abstract or pages."""
+    fields = entry.fields
+    return entry.type in _VOLUME_TYPES and not ("author" in fields and fields.keys() & {"abstract", "pages"})
+
+
+def _lend(entries: list[Entry]) -> None:
+    """Give papers the venue and year of the entry that they refer to, or of the volume that they are in."""
+    by_key = {entry.key.casefold(): entry for entry in entries}
+    volume = next(filter(_is_volume, entries), None)
+    members: dict[int, tuple[Entry, list[Entry]]] = {}
+    for entry in entries:
+        if _is_volume(entry):
+            volume = entry
+        elif reference := entry.fields.get("crossref") or entry.fields.get("xdata"):
+            if parent := by_key.get(reference.strip().casefold()):
+                _borrow(entry, _venue(parent) or parent.fields.get("title", ""), _year(parent))
+        elif volume:
+            members.setdefault(id(volume), (volume, []))[1].append(entry)
+    for volume, papers in members.values():
+        venue, year = _venue(volume), _year(volume)
+        venues = Counter(map(_venue, papers))
+        # In a list of references, a volume is one more reference and says nothing of its neighbours.
+        if 2 * (venues[""] + (venues[venue] if venue else 0)) < len(papers):
+            continue
+        for paper in papers:
+            if (
+                paper.type in _PAPER_TYPES
+                and _venue(paper) in ("", venue)
+                and _year(paper) in (None, year or _year(paper))
+            ):
+                _borrow(paper, venue, year)
+
+
+def _borrow(entry: Entry, venue: str, year: int | None) -> None:
+    if venue and not _venue(entry):
+        entry.fields["booktitle"] = venue
+    if year and not _year(entry):
+        entry.fields["year"] = str(year)
+
+
+def _fields_of(entry: Entry) -> dict[str, Any]:
+    written = entry.fields
+    fields: dict[str, Any]
+    if is_final(written):
+        fields = {name: unescape(value) for name, value in written.items()}
+        fields["author"] = Names(map(unescape, _split_names(written.get("author", ""))))
+        fields["arxiv_id"] = fields.pop("eprint", "")
+        return fields
+
+    fields = {"entry_type": entry.type, "citation_key": entry.key, **written}
+    # In BibLaTeX the venue is the place where a conference was held.
+    if "venue" in fields and _venue(entry):
+        fields["location_of_event"] = fields.pop("venue")
+    if not written.get("url") and (
+        link := _URL_COMMAND.search(written.get("howpublished", "") + written.get("note", ""))
+    ):
+        fields["url"] = link[1]
+    for name in _LINK_FIELDS:
+        if name in fields:
+            fields[name] = _LINK_MARKUP.sub("", _URL_COMMAND.sub(r"\1", fields[name])).strip()
+    if (written.get("eprinttype") or written.get("archiveprefix") or "arxiv").strip("{}").lower() != "arxiv":
+        fields["other_eprint"] = fields.pop("eprint", "")
+    if authors := written.get("author"):
+        fields |= {"author": _split_names(" ".join(authors.split())), "author_text": authors}
+    return fields
+
+
+def _split_names(text: str) -> Names:
+    """Names between "and"s. What braces enclose is one word."""
+    names: list[str] = []
+    for name in _AND.split(_hide_groups(text)):
+        if name.count(",") > 2 or ";" in name.strip(";") or _is_comma_list(name):
+            names += split_names(name, [])
+        elif name.strip() not in ("others", "et al.", "et al"):
+            names += in_order([name]) if "," in name else [name.strip()]
+    return Names(name.translate(_SHOWN) for name in names if name)
+
+
+def _is_comma_list(name: str) -> bool:
+    """Whether "Ann Lee, Bo Chen, Di Wu" was typed where BibTeX expects "and"s."""
+    pieces = name.split(",")
+    return len(pieces) == 3 and all(len(piece.split()) > 1 for piece in pieces)
+
+
+def _hide_groups(text: str) -> str:
+    if "{" not in text and "\\," not in text:
+        return text
+    parts, depth, start = [], 0, 0
+    for found in _GROUP.finditer(text):
+        part = text[start : found.start()]
+        parts += [part.translate(_HIDDEN) if depth > 0 else part, found[0].translate(_HIDDEN)]
+        depth += (found[0] == "{") - (found[0] == "}")
+        start = found.end()
+    return "".join(parts) + text[start:]

@@ -1,0 +1,44 @@
+"""Years and days, in the many ways files write them."""
+
+import re
+from datetime import date
+
+_YEARS = range(1000, 2200)
+_YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)", re.ASCII)
+_GROUPED_YEAR = re.compile(r"([12])[,.'’\s](\d{3})(?:[.,]0+)?")  # 2,024: a spreadsheet's number format
+_COMPACT_DAY = re.compile(r"((?:19|20)\d\d)[01]\d[0-3]\d(?!\d)")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def year_of(value: object) -> int | None:
+    """The year in a number, a written date or a CSL date; None unless all four digits are there."""
+    if isinstance(value, int | float):
+        return int(value) if value in _YEARS else year_of(str(value))
+    if isinstance(value, list):
+        return year_of(value[0]) if value else None
+    if isinstance(value, dict):
+        parts = (year_of(value.get(key)) for key in ("date-parts", "year", "raw", "literal", "value"))
+        return next(filter(None, parts), None)
+    if not isinstance(value, str):
+        return None
+    text = value.strip()
+    if grouped := _GROUPED_YEAR.fullmatch(text):
+        text = grouped[1] + grouped[2]
+    elif compact := _COMPACT_DAY.match(text):
+        text = compact[1]
+    found = _YEAR.search(text)
+    return int(found[0]) if found else None
+
+
+def day_of(value: object) -> str:
+    """The day of an ISO 8601 or RFC 822 time, in that time's own zone, as YYYY-MM-DD; else ""."""
+    if not isinstance(value, str) or not value:
+        return ""
+    try:
+        if iso := _ISO_DAY.match(value):
+            return date.fromisoformat(iso[0]).isoformat()
+        from email.utils import parsedate_to_datetime  # slow to import, and seldom needed
+
+        return parsedate_to_datetime(value[:100]).date().isoformat()
+    except (ValueError, OverflowError):
+        return ""

@@ -1,0 +1,240 @@
+"""An entry of any format, as a mapping of its own field names, made into a record."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bot.sources.authors import Names, authors_of
+from bot.sources.dates import day_of, year_of
+from bot.sources.extras import extras_of, without_emails
+from bot.sources.field_names import fold, plan_for
+from bot.sources.reading import (
+    MAX_ABSTRACT_LENGTH,
+    MAX_ENTRIES,
+    MAX_TITLE_LENGTH,
+    Problem,
+    Reading,
+    SourceError,
+)
+from bot.text.identifiers import Identifier, parse_identifier
+from storage.models import Markup, Record
+
+Reader = Callable[[Any, list[str]], Any]
+
+NOT_A_PAPER = "no title or abstract"
+
+_MAX_AUTHOR_TEXT = 500_000  # the largest physics collaborations need a fifth of this
+_LIMITS = {"title": MAX_TITLE_LENGTH, "abstract": MAX_ABSTRACT_LENGTH, "venue": MAX_TITLE_LENGTH}
+_ID_FIELDS = {"arxiv": "arxiv_id", "doi": "doi", "openreview": "openreview_id"}
+_ID_KINDS = {"arxiv_id": "an arXiv id", "doi": "a DOI", "openreview_id": "an OpenReview id"}
+_PLACEHOLDER = re.compile(
+    r"NA|#?N/A|NaN|nan|NULL|null|None|n/a|n\.d\.|[-–—?]"
+    r"|\[?No (?:abstract|author|title)(?: name)? available[].]?"
+)
+_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
+_BARE_LINK = re.compile(r"(?:[\w-]++\.)++[a-z]{2,}+/\S*|www\.\S+")
+_OPENREVIEW_ID = re.compile(r"[\w-]{6,40}")
+_ARXIV_NOTE = re.compile(r"^(?:arxiv(?: preprint)?[: ]{1,2}(?:arxiv: ?)?|abs/)([\w./-]{9,30})", re.I | re.M)
+_ID_KEYS = frozenset({"id", "paperid", "identifier", "eprint", "uid"})
+_NOTE_KEYS = frozenset({"note", "notes", "extra", "volume", "number", "howpublished", "archiveid", "n1"})
+
+
+class Collector:
+    """Gathers a file's records and problems as a reader walks it."""
+
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self.problems: list[Problem] = []
+        self._entries = 0
+
+    def add(self, entry: Mapping[str, Any], line: int | None, markup: Markup = "mixed") -> None:
+        self._count()
+        warnings: list[str] = []
+        fields = _fields_of(entry, markup, warnings)
+        if fault := _fault_in(fields):
+            self.problems.append(Problem(fault, line))
+            return
+        self.records.append(Record(**fields))
+        for warning in warnings:
+            self.warn(warning, line)
+
+    def add_identifier(self, identifier: Identifier) -> None:
+        self._count()
+        fields: dict[str, Any] = {_ID_FIELDS[identifier.kind]: identifier.value}
+        self.records.append(Record(**fields))
+
+    def skip(self, message: str, line: int | None) -> None:
+        self._count()
+        self.problems.append(Problem(message, line))
+
+    def warn(self, message: str, line: int | None) -> None:
+        self.problems.append(Problem(message, line, skipped=False))
+
+    def reading(self) -> Reading:
+        return Reading(self.records, self.problems)
+
+    def _count(self) -> None:
+        self._entries += 1
+        if self._entries > MAX_ENTRIES:
+            raise SourceError(f"has more entries than the limit of {MAX_ENTRIES:,}")
+
+
+def quoted(value: object) -> str:
+    """The start of a value, fit to stand in a message."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in str(value)[:200]).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'
+
+
+def is_final(entry: Mapping[str, Any]) -> bool:
+    """Whether an entry comes from Paperday's own export, and so needs no guessing and no cleaning."""
+    return entry.get("markup") == "plain"
+
+
+def _fault_in(fields: dict[str, Any]) -> str:
+    if "title" not in fields and "abstract" not in fields:
+        return NOT_A_PAPER
+    for field, value in fields.items():
+        if type(value) is str and len(value) > (limit := _LIMITS.get(field, MAX_ABSTRACT_LENGTH)):
+            return f"the {field} has {len(value):,} characters; the limit is {limit:,}"
+    return ""
+
+
+def _fields_of(entry: Mapping[str, Any], markup: Markup, warnings: list[str]) -> dict[str, Any]:
+    final = is_final(entry)
+    fields: dict[str, Any] = {}
+    used = set()
+    for field, keys in plan_for(tuple(entry)):
+        read: Reader = _READERS.get(field, _text)
+        for key in keys:
+            value = entry[key]
+            if type(value) is str:
+                value = value.strip()
+                if not value or (len(value) < 30 and not final and _is_placeholder(value, field)):
+                    used.add(key)
+                    continue
+                if final and field != "year" and read is not _flag and read is not _authors:
+                    fields[field] = value
+                    used.add(key)
+                    break
+            elif value is None:
+                continue
+            if (
+                result := _final_authors(value, warnings)
+                if final and read is _authors
+                else read(value, warnings)
+            ):
+                fields[field] = result
+                if field != "authors" or type(value) is not str:  # split text is kept, in case it was misread
+                    used.add(key)
+                break
+    if len(used) < len(entry):
+        fields["extra"] = extras_of(entry, used)
+    if not final:
+        _settle(fields, warnings)
+    fields.pop("subtitle", None)
+    fields["markup"] = "plain" if final else markup
+    return fields
+
+
+def _is_placeholder(text: str, field: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text)) and not (field == "title" and text in ("None", "NaN"))
+
+
+def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
+    """Move what stands in the wrong field, and find the ids that other fields hold."""
+    title = fields.get("title", "")
+    if title.startswith("http") and _LINK.fullmatch(title):
+        fields.setdefault("url", fields.pop("title"))
+    elif title and (subtitle := fields.get("subtitle")) and subtitle.casefold() not in title.casefold():
+        fields["title"] = f"{title} {subtitle}" if title.endswith((":", "?", "!")) else f"{title}: {subtitle}"
+
+    candidates = []
+    for field, kind in _ID_KINDS.items():
+        if field not in fields or (field == "openreview_id" and _OPENREVIEW_ID.fullmatch(fields[field])):
+            continue
+        written = fields.pop(field)
+        if parse_identifier(written):
+            candidates.append(written)
+        else:
+            warnings.append(f"{quoted(written)} is not {kind}, and was left out")
+    if "rXiv" in (venue := fields.get("venue", "")):
+        candidates += _ARXIV_NOTE.findall(venue)
+    for key, value in fields.get("extra", {}).items():
+        if type(value) is str:
+            name = fold(key)
+            if name in _NOTE_KEYS:
+                candidates += _ARXIV_NOTE.findall(value)
+            elif name in _ID_KEYS or name in ("url", "link"):
+                candidates.append(value)
+    for candidate in candidates:
+        if identifier := parse_identifier(candidate):
+            fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
+
+
+def _text(value: Any, warnings: list[str]) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, list):  # Crossref's titles: the others are translations
+        return next(filter(None, (_text(item, warnings) for item in value)), "")
+    if isinstance(value, dict):
+        inner = (value.get(key) for key in ("value", "text", "name", "display_name", "url", "href", "en"))
+        return _text(list(inner), warnings)
+    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+        return ""
+    return str(value)
+
+
+def _abstract(value: Any, warnings: list[str]) -> str:
+    if isinstance(value, list):  # paragraphs or sentences
+        return " ".join(filter(None, (_text(item, warnings) for item in value)))
+    return _text(value, warnings)
+
+
+def _authors(value: Any, warnings: list[str]) -> tuple[str, ...]:
+    if isinstance(value, str):
+        if len(value) > _MAX_AUTHOR_TEXT:
+            warnings.append(f"the authors run past {_MAX_AUTHOR_TEXT:,} characters, and were left out")
+            return ()
+        value = without_emails(value)
+    return authors_of(value, warnings)
+
+
+def _final_authors(value: Any, warnings: list[str]) -> tuple[str, ...]:
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        value = Names(value)
+    return _authors(value, warnings)
+
+
+def _year(value: Any, warnings: list[str]) -> int | None:
+    year = year_of(value)
+    if year is None and isinstance(value, str | int | float) and value and value == value:
+        warnings.append(f"{quoted(value)} has no four-digit year, and was left out")
+    return year
+
+
+def _link(value: Any, warnings: list[str]) -> str:
+    """The first web link in a field. A file's path or a word such as "yes" is none."""
+    text = _text(value, warnings)
+    if found := _LINK.search(text):
+        link = found[0]
+        if link == text:
+            return link.partition(";http")[0]
+        return link.rstrip(",;'\"]>}" if "(" in link else ",;'\"]>})")
+    return f"https://{text}" if _BARE_LINK.fullmatch(text) and not text.startswith("10.") else ""
+
+
+def _flag(value: Any, warnings: list[str]) -> bool:
+    return str(value).lower() in ("true", "1", "yes")
+
+
+_READERS: dict[str, Reader] = {
+    "abstract": _abstract,
+    "authors": _authors,
+    "year": _year,
+    "url": _link,
+    "pdf_url": _link,
+    "code_url": _link,
+    "model_url": _link,
+    "published": lambda value, _: day_of(value),
+    "title_derived": _flag,
+}

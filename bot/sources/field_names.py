@@ -1,0 +1,111 @@
+"""The one table of what each format calls a paper's fields."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# For each field: its names, best first, then names that count only where none of the first kind is present.
+# A "Description" is the abstract in a sheet that has no other, and somebody's note in one that has.
+_NAMES = {
+    "title": (
+        "title papertitle articletitle documenttitle itemtitle primarytitle titleofpaper ti t1 titel titre"
+        " titulo titolo 标题 题目 论文标题",
+        "papername paper article titles papers displayname name",
+    ),
+    "subtitle": ("subtitle", ""),
+    "abstract": (
+        "abstract abstractnote abstracttext paperabstract notesabstract ab n2 zusammenfassung resumen resumo"
+        " 摘要",
+        "abstracts summary resume description",
+    ),
+    "authors": (
+        "authorsparsed authorfullnames authors author authornames authorlist authorships af fau au a1 autor"
+        " autoren autores auteur auteurs 作者",
+        "creators creator firstauthors authorname authorstring firstauthor",
+    ),
+    "venue": (
+        "venue booktitle containertitle journaltitle journal sourcetitle publicationtitle proceedingstitle"
+        " journalbook journalname conference conferencename conferencetitle publicationvenue eventtitle"
+        " secondarytitle so jf jt t2 jo ja",
+        "publication publishedin conferencejournal journalconference conf event",
+    ),
+    "year": (
+        "year publicationyear pubyear yearpublished publishedyear yearofpublication py y1 jahr annee ano"
+        " 年份",
+        "issued publicationdate datepublished publisheddate pubdate published publishedat publishedprint"
+        " publishedonline coverdate date",
+    ),
+    "url": (
+        "paperurl url link paperlink articleurl urlabs absurl arxivurl arxivlink openreviewurl forumurl ur",
+        "site html urls links ee entryid doilink weblink website",
+    ),
+    "pdf_url": ("pdfurl pdf pdflink urlpdf paperpdfurl openaccesspdf", ""),
+    "code_url": ("codeurl code codelink github githuburl githubrepo repourl repository", "software"),
+    "model_url": ("modelurl modellink", ""),
+    "doi": ("doi di do doiurl doilink", ""),
+    "arxiv_id": ("arxivid arxiv", ""),
+    "openreview_id": ("openreviewid openreview", ""),
+    "summary": ("modelsummary aisummary", ""),
+    "published": ("announced", ""),
+    "title_derived": ("titlederived", ""),
+    "markup": ("markup", ""),
+}
+# What a column may be called in a sheet that people keep by hand, tried where the table finds nothing.
+_HAND_KEPT = {
+    "title": r"(?:full|original|english|submission|talk|poster|work)title|titleof\w+",
+    "abstract": r"(?:full|original|english|submission)abstract",
+    "authors": r"(?:lead|main|all|paper|co|listof)authors?(?:names)?",
+    "url": r"(?:oral|poster|abstract|forum|page|web|source|publication)(?:url|link)|linkto(?:the)?paper",
+}
+_ASIDE = re.compile(r"\([^()]*\)")
+
+Plan = tuple[tuple[str, tuple[str, ...]], ...]
+"""For each field that an entry has, the keys that may hold it, best first."""
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A field's name without its case, accents, spacing, punctuation and brackets."""
+    bare = _ASIDE.sub("", unicodedata.normalize("NFKD", name[:200]))
+    return "".join(filter(str.isalnum, bare)).casefold()
+
+
+@lru_cache(maxsize=256)
+def plan_for(keys: tuple[str, ...]) -> Plan:
+    """Which of an entry's keys hold which fields."""
+    by_name: dict[str, list[str]] = {}
+    for key in keys:
+        by_name.setdefault(fold(key), []).append(key)
+    if "titlederived" in by_name and "summary" in by_name:  # Paperday's own JSON
+        by_name["modelsummary"] = by_name.pop("summary")
+    if by_name.keys() & {"presenter", "presenters", "speaker", "leader", "discussionleader"}:
+        by_name.pop("date", None)  # the day of the meeting
+
+    plan = {}
+    for field, (usual, fallback) in _NAMES.items():
+        names = [name for name in usual.split() if name in by_name]
+        if not names and field in _HAND_KEPT:
+            names = [name for name in by_name if re.fullmatch(_HAND_KEPT[field], name)]
+        names = names or [name for name in fallback.split() if name in by_name]
+        if names:
+            plan[field] = tuple(key for name in names for key in by_name[name])
+    _doubt_vague_names(plan)
+    return tuple(plan.items())
+
+
+def holds_papers(keys: tuple[str, ...]) -> bool:
+    """Whether entries with these keys have a place for a title or an abstract."""
+    return any(field in ("title", "abstract") for field, _ in plan_for(keys))
+
+
+def _doubt_vague_names(plan: dict[str, tuple[str, ...]]) -> None:
+    """Anything can have a name and a description: they are a paper's only beside a paper's other fields."""
+    if len(titles := plan.get("title", ())) > 1:  # beside "Paper", "Name" is a person's
+        plan["title"] = tuple(key for key in titles if fold(key) != "name") or titles
+    vague = [
+        field
+        for field in ("title", "abstract")
+        if field in plan and fold(plan[field][0]) in ("name", "displayname", "description")
+    ]
+    if len(vague) == len(plan):
+        plan.clear()

@@ -1,0 +1,101 @@
+"""Rows under a header as records, whether they come from CSV or from a workbook."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from bot.sources.authors import Names
+from bot.sources.dates import year_of
+from bot.sources.entries import Collector, is_final
+from bot.sources.export import FORMULA
+from bot.sources.field_names import fold, holds_papers, plan_for
+
+Row = tuple[int, list[str]]
+"""A line number and the cells."""
+
+HEADER_DEPTH = 30
+NO_HEADER = 'no column is headed "Title" or "Abstract"'
+_LONGEST_HEADER = 100
+
+
+def header_score(cells: Sequence[str]) -> int:
+    """How many of a paper's fields a row names, if it names the title or the abstract."""
+    names = tuple(
+        cell for cell in cells[:1000] if cell and len(cell) <= _LONGEST_HEADER and "\t" not in cell.strip()
+    )
+    return len(plan_for(names)) if holds_papers(names) else 0
+
+
+def best_header(rows: Sequence[Row]) -> tuple[int, int]:
+    """The score and place of the header among a table's first rows. A caption above it scores less."""
+    scores = [header_score(cells) for _, cells in rows]
+    best = max(scores, default=0)
+    if best == 1:  # "Papers" over "Title", or over "Title,Room"
+        named = [(len(list(filter(None, cells))), fold(cells[0]) != "papers") for _, cells in rows]
+        return 1, max((place for place in range(len(rows)) if scores[place]), key=named.__getitem__)
+    return best, scores.index(best) if best else 0
+
+
+def read_table(rows: Iterable[Row], found: Collector) -> bool:
+    """Collect a table's papers. False if it has no header."""
+    filled = (row for row in rows if any(map(str.strip, row[1])))
+    top = list(islice(filled, HEADER_DEPTH))
+    score, place = best_header(top)
+    if not score:
+        return False
+    line, header = top[place]
+    columns = _column_names(header)
+    plan = dict(plan_for(columns))
+    for field in ("title", "abstract"):
+        if len(rivals := [key for key in plan.get(field, ()) if fold(key) == fold(plan[field][0])]) > 1:
+            found.warn(f"{len(rivals)} columns hold the {field}; the first that is filled was read", line)
+    for above, cells in top[:place]:
+        if sum(map(bool, cells)) > max(2, len(header) // 2):
+            found.skip("this row stands above the header", above)
+    for line, cells in chain(top[place + 1 :], filled):
+        if list(map(fold, cells[:3])) == list(map(fold, header[:3])) and header_score(cells):
+            columns = _column_names(cells)  # two exports, one after the other
+            continue
+        entry: dict[str, Any] = dict(zip(columns, chain(cells, [""] * len(columns)), strict=False))
+        if len(cells) > len(columns) and any(map(str.strip, cells[len(columns) :])):
+            counts = f"the row has {len(cells)} cells and the header {len(columns)}"
+            if _is_shifted(entry, plan, cells):
+                found.skip(f"{counts}: put quotation marks around a cell that holds the separator", line)
+                continue
+            found.warn(f"{counts}; the cells past the header were left out", line)
+        found.add(_as_exported(entry) if is_final(entry) else entry, line)
+    return True
+
+
+def _column_names(header: list[str]) -> tuple[str, ...]:
+    def names() -> Iterator[str]:
+        seen = set()
+        for number, cell in enumerate(header, 1):
+            name = cell.strip()
+            yield f"{name} ({number})" if name in seen else name
+            seen.add(name)
+
+    return tuple(names())
+
+
+def _is_shifted(entry: dict[str, Any], plan: dict[str, tuple[str, ...]], cells: list[str]) -> bool:
+    """Whether a row that is too long may have had its title, authors or abstract cut at a separator."""
+    years = [entry.get(key, "") for key in plan.get("year", ())[:1]]
+    if any(year.strip() and (len(year) > 30 or not year_of(year)) for year in years):
+        return True
+    # Prose that was cut at a comma goes on with a space.
+    return any(cell.startswith(" ") and cell.strip() for cell in cells[1:]) or len(entry) < 10
+
+
+def _as_exported(row: dict[str, Any]) -> dict[str, Any]:
+    entry = {key: cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for key, cell in row.items()}
+    authors = entry.get("authors", "")
+    try:
+        entry["authors"] = Names(msgspec.json.decode(authors, type=list[str]))
+    except msgspec.DecodeError:
+        entry["authors"] = Names(filter(None, authors.split("; ")))
+    if any("\0" in name for name in entry["authors"]):
+        entry["authors"] = authors
+    return entry
