@@ -1,6 +1,7 @@
 """The segments of an index read as one, with rows numbered straight through."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import compress
 from pathlib import Path
 from typing import NoReturn
 
@@ -35,8 +36,8 @@ class Catalogue:
         self.years: NDArray[np.int16] = columns["year"].copy()
         self.has_code: Mask = columns["has_code"].copy()
         self.has_abstract: Mask = columns["has_abstract"].copy()
-        self.title_derived: Mask = columns["title_derived"].copy()
-        self.title_lengths = np.concatenate([NO_ROWS, *(np.diff(part.titles.starts) for part in segments)])
+        lengths = [NO_ROWS, *(np.diff(segment.titles.starts) for segment in segments)]
+        self.title_lengths: NDArray[np.float32] = np.concatenate(lengths, dtype=np.float32)
         self.rows_by_id: Rows = np.argsort(self.paper_ids, kind="stable")
         self.sorted_ids = self.paper_ids[self.rows_by_id]
 
@@ -66,13 +67,18 @@ class Catalogue:
     def rows_of_stems(self, stems: Collection[str]) -> Rows:
         return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems)))
 
-    def counts(self, fields: Collection[Field], words: list[str], among: Mask) -> list[int]:
-        """For each word, how often these rows have it in these fields."""
+    def counts(self, field: Field, words: list[str], among: Mask) -> list[int]:
+        """For each word, how many of these rows have it."""
         counts = np.zeros(len(words), np.intp)
-        for start, segment in self._parts:
-            for field in fields:
-                counts += segment.lexicons[field].counts(words, among[start:])
+        for start, segment in self._parts if words else ():
+            counts += segment.lexicons[field].counts(words, among[start:])
         return list(counts.tolist())
+
+    def first_held(self, field: Field, words: list[str], row: int) -> str | None:
+        """The first of these words that the row has."""
+        only = np.zeros(self.size, np.bool_)
+        only[row] = True
+        return next(compress(words, self.counts(field, words, only)), None)
 
     def family(self, stems: Collection[str]) -> list[str]:
         """The words that have these stems."""

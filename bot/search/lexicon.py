@@ -1,6 +1,5 @@
 """Sorted words and what each points to, held in flat arrays that load without parsing."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
@@ -19,8 +18,7 @@ KEY_BYTES = 32
 
 _KEY = np.dtype(f"S{KEY_BYTES}")
 _BYTES = np.arange(256)
-_STARTS_CHARACTER = (_BYTES > 0) & (_BYTES >> 6 != 2)
-# One bit for each letter. A character of several bytes goes by those that follow the first.
+# A character of several bytes goes by those after the first.
 _LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint32)
 
 
@@ -45,8 +43,8 @@ class Lexicon(NamedTuple):
     """Key number `i` points to `targets[starts[i]:starts[i + 1]]`."""
 
     keys: NDArray[np.bytes_]
-    lengths: NDArray[np.int8]
-    letters: NDArray[np.uint32]
+    letters: NDArray[np.uint32]  # a bit for each letter that a key has
+    repeats: NDArray[np.uint32]  # and for each that it has twice
     starts: NDArray[np.int32]
     targets: NDArray[np.unsignedinteger]
 
@@ -73,32 +71,33 @@ class Lexicon(NamedTuple):
     def near(self, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
         """Keys within so many edits of the word, or whose beginning is, each with its distance."""
         # An edit adds at most one letter and takes away at most one, which rules out nearly every key.
-        letters = np.bitwise_or.reduce(_LETTER_BIT[list(word.encode())])
-        close = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
-        longer = self.lengths[close] - np.int16(len(word))
+        letters, repeats = _letters_of(word)
         if unfinished:
-            keys = self.spell(close[longer >= -edits])
-            sizes = range(len(word) - edits, len(word) + edits + 1)
-            forms = [[key[:size] for key in keys] for size in sizes]
+            close = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
         else:
-            added = np.bitwise_count(self.letters[close] & ~letters)
-            keys = self.spell(close[(abs(longer) <= edits) & (added <= edits)])
-            forms = [keys]
-        found: dict[str, int] = {}
-        for form in forms:
-            for _, distance, at in process.extract(
-                word, form, scorer=OSA.distance, score_cutoff=edits, limit=None
-            ):
-                found[keys[at]] = min(distance, found.get(keys[at], edits))
-        return found
+            close = np.flatnonzero(np.bitwise_count(letters ^ self.letters) <= 2 * edits)
+        theirs, their_repeats = self.letters[close], self.repeats[close]
+        possible = np.bitwise_count(letters & ~theirs) + np.bitwise_count(repeats & ~their_repeats) <= edits
+        if not unfinished:
+            possible &= (
+                np.bitwise_count(theirs & ~letters) + np.bitwise_count(their_repeats & ~repeats) <= edits
+            )
+        keys = self.spell(close[possible])
+        if unfinished:
+            distances = distances_to_beginnings(word, keys, edits)
+        else:
+            distances = process.cdist([word], keys, scorer=OSA.distance, score_cutoff=edits)[0]
+        return {keys[at]: int(distances[at]) for at in np.flatnonzero(distances <= edits).tolist()}
 
     def spell(self, numbers: Rows) -> list[str]:
         return b"\n".join(self.keys[numbers].tolist()).decode(errors="ignore").splitlines()
 
     def follow(self, numbers: Rows) -> Rows:
         """Everything these keys point to, with repeats."""
+        if not len(numbers):
+            return NO_ROWS
         spans = zip(self.starts[numbers].tolist(), self.starts[numbers + 1].tolist(), strict=True)
-        return np.concatenate([NO_ROWS, *(self.targets[start:end] for start, end in spans)], dtype=np.intp)
+        return np.concatenate([self.targets[start:end] for start, end in spans], dtype=np.intp)
 
     def look_up(self, words: Collection[str]) -> Rows:
         return self.follow(self.find(words))
@@ -113,24 +112,28 @@ class LexiconBuilder:
 
     def __init__(self) -> None:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._added = array("I")
-        self._sizes = array("I")
+        self._added: list[int] = []
+        self._sizes: list[int] = []
 
     def add(self, keys: Collection[str]) -> None:
-        self._added.fromlist(list(map(self._numbers.__getitem__, keys)))
+        self._added += map(self._numbers.__getitem__, keys)
         self._sizes.append(len(keys))
 
     def build(self) -> Lexicon:
         keys, ranks = np.unique(_as_keys(self._numbers), return_inverse=True)
-        pairs = (ranks << 32)[np.asarray(self._added)]
-        pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), self._sizes)
+        pairs = (ranks << 32)[np.fromiter(self._added, np.int32, len(self._added))]
+        pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), np.array(self._sizes, np.intp))
         pairs.sort()
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        spelt = keys.view(np.uint8).reshape(-1, KEY_BYTES)
+        letters, repeats = np.zeros((2, len(keys)), np.uint32)
+        for column in keys.view(np.uint8).reshape(-1, KEY_BYTES).T:
+            bits = _LETTER_BIT[column]
+            repeats |= letters & bits
+            letters |= bits
         return Lexicon(
             keys=keys,
-            lengths=_STARTS_CHARACTER[spelt].sum(axis=1, dtype=np.int8),
-            letters=np.bitwise_or.reduce(_LETTER_BIT[spelt], axis=1),
+            letters=letters,
+            repeats=repeats,
             starts=pairs.searchsorted(np.arange(len(keys) + 1) << 32).astype(np.int32),
             targets=pairs.astype(np.min_scalar_type(len(self._sizes))),
         )
@@ -141,6 +144,22 @@ def lexicon_of(targets: Iterable[Sequence[str]]) -> Lexicon:
     for keys in targets:
         builder.add(keys)
     return builder.build()
+
+
+def distances_to_beginnings(typed: str, texts: list[str], slack: int) -> NDArray[np.integer]:
+    """The edits from `typed` to the start of each text, cut within `slack` characters of its length."""
+    sizes = range(max(1, len(typed) - slack), len(typed) + slack + 1)
+    beginnings = [text[:size] for size in sizes for text in texts]
+    distances = process.cdist([typed], beginnings, scorer=OSA.distance).reshape(len(sizes), -1)
+    return np.asarray(distances.min(axis=0))
+
+
+def _letters_of(word: str) -> tuple[np.uint32, np.uint32]:
+    letters = repeats = 0
+    for bit in _LETTER_BIT[list(word.encode()[:KEY_BYTES])].tolist():
+        repeats |= letters & bit
+        letters |= bit
+    return np.uint32(letters), np.uint32(repeats)
 
 
 def _as_keys(words: Collection[str]) -> NDArray[np.bytes_]:

@@ -5,22 +5,23 @@ import re
 from bot.search.words import STOP_WORDS, squash, words_of
 from storage.models import Paper
 
-_MAX_NAME_WORDS = 5
+MAX_NAME_WORDS = 5
 _HEAD = re.compile(r"(.{2,60}?)(?::| [-–—] |--|—)")
 _NAME = r"[^\W_][\w+-]{1,39}"
 _COINED = re.compile(
-    r" (?:propose[sd]?|presents?|introduces?|develop|release|call|called|named?|dub|dubbed|term|termed|coined)"
+    r" (?:propose[sd]?|presents?|introduces?|develop|release|call(?:ed)?|named?|dub(?:bed)?|termed|coined)"
     rf"(?: (?:the|it|as))?,? [\"“]?({_NAME})"
     rf"(?:[^.()]{{0,80}}\(({_NAME})\))?"
 )
 _TOKEN = re.compile(_NAME)
+_STYLED = re.compile(r"\w[A-Z]|[^\W\d]-?\d")
 
 
 def title_names(paper: Paper) -> set[str]:
     """What stands before the colon, or a whole title short enough to be a name."""
     head = _HEAD.match(paper.title)
     words = words_of(head[1] if head else paper.title)
-    return {"".join(words)} if 0 < len(words) <= _MAX_NAME_WORDS else set()
+    return {"".join(words)} if 0 < len(words) <= MAX_NAME_WORDS else set()
 
 
 def coined_names(paper: Paper) -> set[str]:
@@ -28,6 +29,7 @@ def coined_names(paper: Paper) -> set[str]:
     body = paper.abstract or paper.summary
     tokens = [token for pair in _COINED.findall(body) for token in pair]
     tokens += _TOKEN.findall(f"{paper.title} {body}") if paper.title_derived else paper.title.split()[:1]
+    tokens += [token.rstrip("+:") for token in tokens if "+" in token]
     return {name for token in tokens if _is_styled(token) and len(name := squash(token)) > 2}
 
 
@@ -39,9 +41,4 @@ def initials(title_words: list[str]) -> set[str]:
 
 def _is_styled(token: str) -> bool:
     """Written as no ordinary word is, even in title case: `SimCLR`, `GPT-4`, `word2vec`."""
-    parts = token.split("-")
-    return not token[:1].isdigit() and any(part[1:] != part[1:].lower() or _has_digit(part) for part in parts)
-
-
-def _has_digit(text: str) -> bool:
-    return not text.isalpha() and any(map(str.isdigit, text))
+    return _STYLED.search(token) is not None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.search.fulltext import Phrase, term
-from bot.search.matching import Word
+from bot.search.matching import MOST_WORDS, Word
 from bot.search.words import STOP_WORDS, words_of
 
 MAX_CHARACTERS = 500
@@ -32,7 +32,7 @@ class Query:
     def squashed(self) -> str:
         return "".join(self.words)
 
-    def weights(self, words: list[Word], slop: int = 0) -> dict[Phrase, float]:
+    def weights(self, words: list[Word], *, with_pairs: bool, slop: int = 0) -> dict[Phrase, float]:
         """What BM25 is asked for: each word's stems, and each pair of neighbours. The words' sum to 1."""
         content = {word.typed: word for word in words if not word.is_stop}
         total = sum(word.weight for word in content.values())
@@ -41,7 +41,7 @@ class Query:
             for stem, likelihood in word.stems.items():
                 weights[term(stem)] = max(weights.get(term(stem), 0), word.weight * likelihood / total)
         placed = [(at, content[typed]) for at, typed in enumerate(self.words) if typed in content]
-        for (at, first), (then, second) in pairwise(placed[: len(words) + 8]):
+        for (at, first), (then, second) in pairwise(placed[:MOST_WORDS] if with_pairs else ()):
             if first.stems and second.stems and (slop or then - at <= 2):
                 share = _COMPOUND if (first.typed, second.typed) in self.compounded else _NEIGHBOURS
                 pair = Phrase(((0, likeliest_stem(first)), (then - at, likeliest_stem(second))), slop)

@@ -12,7 +12,7 @@ from bot.search.catalogue import Mask
 from bot.search.coverage import Coverage, Scores
 from bot.search.fulltext import term
 from bot.search.lexicon import NO_ROWS, Rows
-from bot.search.matching import match_words
+from bot.search.matching import Reading, match_words
 from bot.search.query import MAX_CHARACTERS, Query
 from bot.search.view import View
 from bot.search.words import STOP_WORDS, stems_of, words_of
@@ -63,12 +63,14 @@ def on_topic(view: View, topic: str) -> tuple[Rows, Scores]:
 
 
 def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
-    words = match_words(view, query.words, cautious=True)
+    words = match_words(view, query.words, Reading.STRICT)
     coverage = Coverage(words)
     holders: Mask = view.visible & (coverage.weakest > 0)
     rows = np.flatnonzero(holders)
     subject = [word for word in words if not word.is_stop and _is_mostly_text(word.text[rows])]
-    scores = view.catalogue.bm25(query.weights(subject, _NEARBY) if subject else {}, rows)
+    scores = view.catalogue.bm25(
+        query.weights(subject, with_pairs=True, slop=_NEARBY) if subject else {}, rows
+    )
     is_good = (scores >= _WELL_MATCHED) | (coverage.weakest_in_heading[rows] > 0) | (len(subject) < 2)
     return rows[is_good], (scores + coverage.anywhere[rows] + coverage.heading[rows])[is_good]
 

@@ -17,6 +17,7 @@ from bot.search.fulltext import rarity
 from bot.search.highlighting import find_spans
 from bot.search.lexicon import NO_ROWS, Rows
 from bot.search.manifest import home_of
+from bot.search.matching import Reading
 from bot.search.meaning import Meaning, with_gaps_filled
 from bot.search.query import Query
 from bot.search.ranking import rank
@@ -48,12 +49,12 @@ class Searcher:
         return cls(Catalogue.open(home_of(folder)), embeddings)
 
     def find(self, query: str, scope: Scope, filters: Filters, limit: int) -> Ranking:
-        return self._rank(query, scope, filters, limit, unfinished=False)
+        return self._rank(query, scope, filters, limit, Reading.WHOLE)
 
     def complete(self, query: str, scope: Scope, filters: Filters, limit: int) -> Ranking:
         """For a query still being typed. An empty one lists the papers added last."""
         if query.strip():
-            return self._rank(query, scope, filters, limit, unfinished=True)
+            return self._rank(query, scope, filters, limit, Reading.UNFINISHED)
         view = self._view(scope)
         newest = view.ids(facets.narrow(view, filters))[::-1][:limit]
         return Ranking([Hit(paper_id, 0.0) for paper_id in newest.tolist()])
@@ -111,10 +112,10 @@ class Searcher:
         """The spans of the text that have the query's words, their stems or their corrections."""
         return find_spans(self._views.shared, Query.parse(query), text)
 
-    def _rank(self, query: str, scope: Scope, filters: Filters, limit: int, *, unfinished: bool) -> Ranking:
+    def _rank(self, query: str, scope: Scope, filters: Filters, limit: int, reading: Reading) -> Ranking:
         view = self._view(scope)
         allowed = facets.narrow(view, filters)
-        return rank(view, allowed, Query.parse(query), limit, self._meaning.cosines, unfinished=unfinished)
+        return rank(view, allowed, Query.parse(query), limit, self._meaning.cosines, reading)
 
     def _view(self, scope: Scope, among: Collection[int] | None = None) -> View:
         self._catalogue.check()

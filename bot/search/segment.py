@@ -1,6 +1,5 @@
 """One unchanging part of the index: some papers, a row each, in a folder of their own."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -15,7 +14,7 @@ from bot.search.fulltext import FullText, FullTextWriter
 from bot.search.lexicon import Lexicon, LexiconBuilder, Strings, lexicon_of
 from bot.search.manifest import ARRAYS
 from bot.search.names import coined_names, initials, title_names
-from bot.search.words import fold, squash, stems_of, words_of
+from bot.search.words import fold, stems_of, words_of
 from storage.models import Paper
 
 MAX_ROWS = 65_535
@@ -47,10 +46,8 @@ COLUMNS = np.dtype(
         ("year", np.int16),
         ("has_code", np.bool_),
         ("has_abstract", np.bool_),
-        ("title_derived", np.bool_),
     ]
 )
-_HYPHENATED = re.compile(r"\b\w+(?:-\w+)+")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
 
@@ -88,7 +85,7 @@ def read_stamps(folder: Path) -> NDArray[np.int64]:
 def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]]) -> None:
     folder.mkdir()
     full_text = FullTextWriter(folder)
-    builders: dict[Field, LexiconBuilder] = {field: LexiconBuilder() for field in get_args(Field)}
+    builders: defaultdict[Field, LexiconBuilder] = defaultdict(LexiconBuilder)
     authors: defaultdict[str, list[int]] = defaultdict(list)
     venues: defaultdict[str, list[int]] = defaultdict(list)
     columns, titles = [], []
@@ -102,14 +99,19 @@ def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]]) -> None:
             authors[author].append(row)
         venues[paper.venue].append(row)
         year = paper.year if paper.year and 0 < paper.year < 10_000 else 0
-        flags = bool(paper.code_url), bool(paper.abstract or paper.summary), paper.title_derived
+        flags = bool(paper.code_url), bool(paper.abstract or paper.summary)
         columns.append((stamp, paper.id, paper.guild_id, content_key(paper), year, *flags))
 
     lexicons = {field: builder.build() for field, builder in builders.items()}
+    people = [split_name(author) for author in authors]
+    by_surname = [[*surname, "".join(surname)] if len(surname) > 1 else surname for _, surname in people]
+    lexicons["surname"] = _through(by_surname, authors.values(), len(columns))
+    lexicons["given"] = _through([given for given, _ in people], authors.values(), len(columns))
     vocabulary = lexicons["text"].spell(np.arange(len(lexicons["text"].keys)))
     arrays = {"columns": np.array(columns, COLUMNS), **_pack("titles", Strings.of(titles))}
-    arrays |= _pack("families", lexicon_of(stems_of([word]) for word in vocabulary))
-    arrays |= _directory("authors", authors) | _directory("venues", venues)
+    arrays |= _pack("families", lexicon_of([stem] for stem in stems_of(vocabulary)))
+    arrays |= _directory("authors", authors, (given + surname for given, surname in people))
+    arrays |= _directory("venues", venues, map(words_of, venues))
     for field, lexicon in lexicons.items():
         arrays |= _pack(field, lexicon)
     np.savez(folder / ARRAYS, allow_pickle=False, **arrays)
@@ -126,9 +128,9 @@ def split_name(name: str) -> tuple[list[str], list[str]]:
 
 def _keys(paper: Paper, title: list[str], body: str) -> dict[Field, Collection[str]]:
     names, coined = title_names(paper), coined_names(paper)
-    joined = [squash(word) for word in _HYPHENATED.findall(paper.title)] if "-" in paper.title else []
-    title_keys = [*title, *filter(None, joined)]
-    people = [split_name(author) for author in paper.authors]
+    title_keys = title + words_of(
+        " ".join(word.replace("-", "") for word in paper.title.split() if "-" in word)
+    )
     return {
         "text": {*title_keys, *coined, *body.split()},
         "title": title_keys,
@@ -136,18 +138,27 @@ def _keys(paper: Paper, title: list[str], body: str) -> dict[Field, Collection[s
         "name": names,
         "coined": coined,
         "initials": initials(title),
-        "surname": [word for _, surname in people for word in {*surname, "".join(surname)} if word],
-        "given": [word for given, _ in people for word in given],
         "venue": words_of(f"{paper.venue} {paper.year or ''}"),
         "address": paper_addresses(paper),
     }
 
 
-def _directory(roll: Roll, rows_by_name: Mapping[str, list[int]]) -> dict[str, NDArray[Any]]:
+def _through(words: list[list[str]], rows: Iterable[list[int]], size: int) -> Lexicon:
+    """From each name's words to that name's rows."""
+    by_row: list[list[str]] = [[] for _ in range(size)]
+    for own_words, own_rows in zip(words, rows, strict=True):
+        for row in own_rows:
+            by_row[row] += own_words
+    return lexicon_of(by_row)
+
+
+def _directory(
+    roll: Roll, rows_by_name: Mapping[str, list[int]], words: Iterable[list[str]]
+) -> dict[str, NDArray[Any]]:
     sizes = [len(rows) for rows in rows_by_name.values()]
     return {
         **_pack(f"{roll}.names", Strings.of(rows_by_name)),
-        **_pack(f"{roll}.by_word", lexicon_of(map(words_of, rows_by_name))),
+        **_pack(f"{roll}.by_word", lexicon_of(words)),
         f"{roll}.pair_names": np.repeat(np.arange(len(sizes), dtype=np.int32), sizes),
         f"{roll}.pair_rows": np.array([row for rows in rows_by_name.values() for row in rows], np.uint16),
     }

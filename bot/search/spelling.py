@@ -1,6 +1,9 @@
 """How far a typed word may be from the word meant."""
 
 import re
+from itertools import combinations
+
+from rapidfuzz.distance import Prefix
 
 _OUR = "armo|behavio|colo|endeavo|favo|flavo|harbo|hono|humo|labo|neighbo|odo|rigo|rumo|tumo|vapo"
 _RE = "calib|cent|fib|lit|met|theat"
@@ -25,7 +28,21 @@ _BRITISH_AND_AMERICAN = [
         (f"({before}){american}{after}", rf"\1{british}"),
     ]
 ]
+EASY_SLIP = 0.7
 _LONGEST_WORD = 32
+_KEYS = {
+    key: (column + row / 2, row)
+    for row, keys in enumerate(["qwertyuiop", "asdfghjkl", "zxcvbnm"])
+    for column, key in enumerate(keys)
+}
+_NEIGHBOURS = {
+    frozenset((one, other))
+    for (one, (x, y)), (other, (far_x, far_y)) in combinations(_KEYS.items(), 2)
+    if abs(x - far_x) <= 1 and abs(y - far_y) <= 1
+}
+_SOUND_ALIKE = {
+    frozenset(pair) for letters in ("aeiouy", "cks", "sz", "dt") for pair in combinations(letters, 2)
+}
 
 
 def spellings(word: str) -> list[str]:
@@ -34,6 +51,24 @@ def spellings(word: str) -> list[str]:
         if pattern.search(word):
             return [word, pattern.sub(replacement, word)]
     return [word]
+
+
+def ease_of_slip(typed: str, meant: str) -> float:
+    """From 0 to 1, how readily fingers or ears make the one edit between these."""
+    at = Prefix.similarity(typed, meant)
+    if len(typed) < len(meant):
+        return 1  # a letter left out
+    if len(typed) > len(meant):
+        beside = typed[max(0, at - 1) : at] + typed[at + 1 : at + 2]
+        is_easy = typed[at] in f"aeiou{beside}" or any(
+            frozenset((typed[at], key)) in _NEIGHBOURS for key in beside
+        )
+    elif typed[at + 1 :] != meant[at + 1 :]:
+        return 1  # two letters swapped
+    else:
+        pair = frozenset(typed[at : at + 1] + meant[at : at + 1])
+        is_easy = pair in _NEIGHBOURS or pair in _SOUND_ALIKE
+    return EASY_SLIP if is_easy else 0.15
 
 
 def allowed_edits(word: str) -> int:

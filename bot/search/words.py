@@ -32,8 +32,8 @@ UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SINGLY = re.compile(rf"[{UNSPACED}]|(?<![α-ω])[α-ω]{{1,2}}(?![α-ω])")
-_SHARP = re.compile(r"#(?<=\b[a-z]#)")
-_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()} | {ord("'"): None}
+_SHARP = re.compile(r"#(?<=\b[A-Za-z]#)")
+_SPACED = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 _STEMMER = TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stemmer("english")).build()
 
 
@@ -41,10 +41,9 @@ def fold(text: str) -> str:
     """The words of a text with spaces between: no case, accents or punctuation, and Greek letters by name."""
     if not text.isascii():
         text = _BEYOND_ASCII.sub(lambda run: _fold_run(run[0]), text)
-    text = text.lower().replace("++", " plusplus ")
-    if "#" in text:
-        text = _SHARP.sub(" sharp ", text)
-    return text.translate(_SEPARATORS)
+    if "+" in text or "#" in text:
+        text = _SHARP.sub(" sharp ", text).replace("++", " plusplus ")
+    return text.encode().translate(_SPACED, b"'").decode()  # several times quicker than str.translate
 
 
 def words_of(text: str) -> list[str]:

@@ -1,0 +1,45 @@
+"""Whether the first hit is the paper meant, beyond reasonable doubt."""
+
+from dataclasses import dataclass
+
+from bot.search.matching import DOUBTFUL_SLIP, ONE_SLIP
+
+_CLEAR_LEAD = 0.25
+_NAMED = 0.5
+_TOPIC = 12  # titles: a name that more of them use is a subject, and deserves a list
+_FEW_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of the first hit. A rival has all the query's words at least as well, stems aside."""
+
+    words: int  # in the query, stop words aside
+    lead: float  # over the second hit's score
+    named: float
+    namesakes: int  # other titles that use the name
+    likeness: float  # of the query to the whole title
+    opens_a_part: bool  # the query starts the title, or is all that follows its name
+    by_author: bool  # a word of the query is an author's, a venue's or a year, and not in the title
+    has_stop_words: bool
+    weakest_in_heading: int
+    weakest: int
+    heading_rivals: int
+    rivals: int
+    next_coverage: float  # the most of the query that any other paper has
+
+
+def is_sure(hit: Evidence) -> bool:
+    if hit.lead < _CLEAR_LEAD:
+        return False
+    if hit.words >= _FEW_WORDS and hit.likeness >= (0.92 if hit.weakest_in_heading else 0.95):
+        return True
+    if hit.named > _NAMED:
+        return hit.namesakes < _TOPIC
+    if hit.weakest_in_heading >= DOUBTFUL_SLIP and hit.has_stop_words and not hit.heading_rivals:
+        if hit.words < _FEW_WORDS:
+            return hit.rivals <= 1 or hit.likeness >= 0.88
+        # Many words scattered through a longer title are as likely the title of a paper that is not here.
+        if hit.words == _FEW_WORDS or hit.opens_a_part or hit.by_author:
+            return True
+    return hit.weakest >= ONE_SLIP and not hit.rivals and hit.next_coverage <= 0.6
