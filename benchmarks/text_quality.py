@@ -18,6 +18,7 @@ from storage.models import Record
 
 TEX = re.compile(r"\\[A-Za-z]+|\$")
 NUMBER = re.compile(r"[0-9]+")
+NOT_NUMBERS = re.compile(r"\(cid:173\)|&#\w+;")  # a PDF's soft hyphen; an HTML entity
 SMALL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉𝟙", "012345678901234567891")
 
 
@@ -32,7 +33,7 @@ def report(what, cases, is_counted, describe=str):
 
 def lost_numbers(record, paper):
     cleaned = paper.abstract.translate(SMALL_DIGITS)
-    return [number for number in NUMBER.findall(record.abstract) if number not in cleaned]
+    return [number for number in NUMBER.findall(NOT_NUMBERS.sub("", record.abstract)) if number not in cleaned]
 
 
 def around(pattern, text):

@@ -3,39 +3,54 @@
 import re
 from typing import NamedTuple
 
+from bot.text.word_lists import word_set
+
 PRESENTING = (
     r"(?:propos|introduc|present|develop|design|describ|releas|creat|devis|construct|contribut|offer|unveil|"
     r"curat|build)(?:e|es|s|ed|ing)?|built|put forward"
 )
-_FINDING = r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|observ|hypothesiz|uncover)(?:e|es|s|ed)?|found"
+_FINDING = r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|hypothesiz|uncover)"
+    r"(?:e|es|s|ed)?|found|points? out"
 _STUDYING = (
-    r"(?:stud(?:y|ies|ied)|(?:investigat|consider|examin|explor|analy[sz]|address|tackl|revisit|characteri[sz]|"
-    r"discuss|review|survey|report|concern)(?:e|es|s|ed)?|(?:focus(?:es)? on|deals? with|looks? at))"
+    r"(?:stud(?:y|ies|ied)|(?:investigat|consider|examin|explor|analy[sz]|address|tackl|revisit|"
+    r"characteri[sz]|discuss|review|survey|report|concern)(?:e|es|s|ed)?|"
+    r"focus(?:es)? on|deals? with|looks? at)"
 )
 _GIVING = r"(?:provid|deriv|giv|formulat|defin|identif|conduct|perform|obtain|implement)(?:e|es|s|y|ies|ed)?"
 _WE = r"[Ww]e|I(?= [a-z]{4})|(?:[Tt]his|[Oo]ur|[Tt]he present) (?:paper|work|study|article|note|survey|thesis|research)"
 _CLAIM = re.compile(
-    rf"""\b(?:{_WE.replace(" ", "[ ]")}),?
+    rf"""\b(?:{_WE.replace(" ", "[ ]")})
     (?:[ ](?:\w+ly|also|first|then|thus|therefore|hence|here|now|further|furthermore|instead|have|will),?){{0,3}}
-    [ ](?:(?:aim|seek|attempt|set[ ]out|want)s?[ ]to[ ])?(?P<verb>[a-z]+)\b""",
+    [ ](?:(?:aim|seek|attempt|set[ ]out|want)s?[ ]to[ ])?(?P<verb>(?!(?:we|in|an?|the|to|on|of|as|by|for|and|with|that)\b)[a-z]+)\b""",
     re.VERBOSE,
 )
 _PASSIVE = re.compile(r" (?:is|are) (?:proposed|presented|introduced|developed|described|studied)\b")
+_PRESENTING_WEIGHT = 10
 _VERB_KINDS = [
     (re.compile(rf"(?:{verbs})\b(?: and [a-z]+(?= (?:an?|the|two|[A-Z])))?"), weight)
-    for verbs, weight in ((PRESENTING, 10), (_GIVING, 8), (_FINDING, 8.5), (_STUDYING, 8))
+    for verbs, weight in ((PRESENTING, _PRESENTING_WEIGHT), (_GIVING, 8), (_FINDING, 8.5), (_STUDYING, 8))
 ]
-_WEAK_VERBS = frozenset(
-    "are can cannot do know need hope believe call refer evaluate validate test ask often may might".split()
-)
+_WEAK_VERBS = word_set("""
+    observe are can cannot do know need hope believe call refer evaluate validate test ask often may might
+""")
+_NO_GERUND = word_set("a an the we is are was were has can cannot may might will does only also")
 _BACK_REFERENCE = re.compile(
-    r" ?(?:that )?(?:(?:this|these|those|such|it|them|both|our|its|their)\b|(?:\S+ ){1,4}(?:this|these|them|it)\b"
+    r" ?(?:that )?(?:(?:this|these|those|such|so|it|them|both|our|its|their)\b|(?:\S+ ){1,4}(?:this|these|them|it)\b"
     r"|(?:\S+ ){0,4}\S+$|the (?:following|above|same|proposed|gap|issue)|(?:two|three|four|several) (?:\w+ ){0,3}\w+:)"
 )
 _RESULTS = re.compile(
-    r"\b(?:[Ee]xperiment|[Ee]mpirically|outperform|[Ff]inally|[Ff]urther|[Mm]oreover|also\b|https?:)"
+    r"\b(?:[Ee]xperiment|[Ee]mpirically|outperform|achieves|compared|significantly|substantially|surpass|state-of-the-art|[Ff]inally|[Ff]urther|[Mm]oreover|also\b|https?:)"
 )
 _IN_THIS_PAPER = re.compile(r"\b(?:[Tt]his (?:paper|work|study|article)|Here\b)")
+_SECOND_CLAIM = re.compile(
+    rf",? and (?:we )?(?:\w+ly |then )?(?:{PRESENTING}|{_FINDING}|provide|derive) (?=[A-Z]|an? |th)"
+)
+# "a simple idea: ..." only announces what follows the colon.
+_ANNOUNCEMENT = re.compile(
+    r"^(?:an?|the) (?:\S+ ){0,4}(?:component|question|effect|finding|challenge|aspect|issue|insight|idea|"
+    r"observation|phenomenon|limitation)\b[^:]{0,120}: (?=\w+ )"
+)
+_MEANS = re.compile(r"(?:\S+ ){1,5}?(?:by|with|through|via) (?=\w+ing |an? |[A-Z])")
 _LEAD_IN = re.compile(r"^(?:In this \w+|Here|To this end|However|\w+ly), ")
 
 
@@ -43,16 +58,22 @@ class Claim(NamedTuple):
     sentence: str
     gist: str  # the sentence from its object on: what is proposed, shown or studied
     weight: float
+    presents: bool = False  # whether the gist is a thing that the authors made
 
 
-def main_claim(sentences: list[str]) -> Claim:
+def main_claim(sentences: list[str], *, of_a_method: bool = False) -> Claim:
     """The sentence most likely to state the contribution."""
     claims = [claim for place, sentence in enumerate(sentences) for claim in _claims(sentence, place)]
     if claims:
-        return max(claims, key=lambda claim: claim.weight)
+        return max(claims, key=lambda claim: claim.weight + 3 * (of_a_method and claim.presents))
     # Nobody says "we". An abstract opens with its background, so what follows is the better guess.
     sentence = sentences[min(1, len(sentences) - 1)]
     return Claim(sentence, _LEAD_IN.sub("", sentence), 0)
+
+
+def is_result(text: str) -> bool:
+    """Whether the words report how well something did, rather than what it is."""
+    return bool(_RESULTS.search(text))
 
 
 def _claims(sentence: str, place: int) -> list[Claim]:
@@ -60,7 +81,7 @@ def _claims(sentence: str, place: int) -> list[Claim]:
     claims = []
     for match in _CLAIM.finditer(sentence):
         gist, weight = _gist(sentence[match.start("verb") :])
-        claims.append(Claim(sentence, gist, weight + prior))
+        claims.append(Claim(sentence, gist, weight + prior, presents=weight == _PRESENTING_WEIGHT))
     if passive := _PASSIVE.search(sentence):
         gist = _LEAD_IN.sub("", sentence[: passive.start()]) + sentence[passive.end() :]
         claims.append(Claim(sentence, gist, 8 + prior))
@@ -73,18 +94,20 @@ def _gist(predicate: str) -> tuple[str, float]:
             rest = predicate[match.end() :].lstrip(" ,:")
             weight -= 5 * bool(_BACK_REFERENCE.match(rest))
             rest = re.sub(r"^(?:\w+ly |here )?(?:that,? |the (?:problem|task|question) of )?", "", rest)
-            return (_as_gerund(rest[3:]) if rest.startswith("to ") else rest), weight
+            rest = _ANNOUNCEMENT.sub("", _SECOND_CLAIM.split(rest)[0])
+            return (as_gerund(rest[3:]) if rest.startswith("to ") else rest), weight
     verb, _, rest = predicate.partition(" ")
-    if means := re.match(r"(?:\S+ ){1,5}?(?:by|with|through|via) (?=\w+ing |an? |[A-Z])", rest):
-        if _BACK_REFERENCE.match(rest):  # "We bridge this gap by ..."
-            return re.sub(rf"^(?:{PRESENTING}) ", "", rest[means.end() :]), 8
+    if _BACK_REFERENCE.match(rest) and (means := _MEANS.match(rest)):  # "We bridge this gap by ..."
+        return re.sub(rf"^(?:{PRESENTING}) ", "", rest[means.end() :]), 8
     weight = 1 if verb in _WEAK_VERBS else 6.5
-    return _as_gerund(predicate), weight - 4 * bool(_BACK_REFERENCE.match(rest))
+    return as_gerund(predicate), weight - 3 * bool(_BACK_REFERENCE.match(rest))
 
 
-def _as_gerund(predicate: str) -> str:
+def as_gerund(predicate: str) -> str:
     """From "extend X" or "extends X" to "extending X", the way a title puts it."""
     verb, _, rest = predicate.partition(" ")
+    if not verb.islower() or verb in _NO_GERUND:
+        return predicate
     if verb.endswith("ly") and not verb.endswith("ply"):
         adverb = verb + " "
         verb, _, rest = rest.partition(" ")

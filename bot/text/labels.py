@@ -11,8 +11,13 @@ MAX_LABEL_LENGTH = 100
 # A paper says what it does early and in a sentence of ordinary length; the caps bound the work.
 _MAX_SENTENCES = 20
 _MAX_SENTENCE_LENGTH = 600
-_NOVELTY = re.compile(
-    r"\b(?:([Aa])n? )(?:novel|new)(?:,| and)? (?!(?:yet|but|way|class|family|type|kind)\b)(\S+)"
+_PRAISE = re.compile(
+    r"\b([Aa])n? (?:(?:novel|new|(?:\w+ly )?simple,? (?:yet|but|and) (?:\w+ly )?(?:effective|powerful|efficient))"
+    r"(?:,| and)? )+(?!(?:yet|but|way|type|kind)\b)(\S+)"
+)
+_PADDING = re.compile(
+    r"(?:\w+ly )?\b(?:designed|tailored) (?:\w+ly )?(?=for |to )|\bin order (?=to )|(?<=[a-z] )(?:natively|effectively) "
+    r"|,? to (?:address|tackle|solve|overcome|bridge|fill) (?:this|these|the above) \w+$"
 )
 _VOWEL_SOUND = re.compile(r"(?!uni[^mn]|us[ae]|ut|eu|one)[aeiou]|[AEIO]|[FHLMNRSX][A-Z0-9]{1,2}\b|Un[^i]")
 
@@ -22,16 +27,16 @@ def derive_label(abstract: str) -> str:
     sentences = [sentence[:_MAX_SENTENCE_LENGTH] for sentence in phrases.sentences(abstract)[:_MAX_SENTENCES]]
     if not sentences:
         return ""
-    claim = main_claim(sentences)
     naming = find_name(sentences)
+    claim = main_claim(sentences, of_a_method=naming is not None)
     if naming is None:
         gist = _condense(claim.gist, MAX_LABEL_LENGTH) or sentences[0][:MAX_LABEL_LENGTH]
         return _capitalised(gist)[:MAX_LABEL_LENGTH]
     room = MAX_LABEL_LENGTH - len(f"{naming.name}: ")
     description = _condense(naming.description or claim.gist, room)
-    if not description or description.startswith(naming.name):
-        return description or naming.name
-    return f"{naming.name}: {description}"
+    # The claim may be the very sentence that gave the name.
+    description = re.sub(rf'^(?:an? |the )?[“"]?{re.escape(naming.name)}(?![\w-])[”",: ]*', "", description)
+    return f"{naming.name}: {description}" if description else naming.name
 
 
 def contribution(abstract: str) -> str:
@@ -41,15 +46,15 @@ def contribution(abstract: str) -> str:
         return ""
     openings = [sentence[:_MAX_SENTENCE_LENGTH] for sentence in sentences]
     naming = find_name(openings)
-    chosen = naming if naming and naming.description else main_claim(openings)
+    chosen = naming if naming and naming.description else main_claim(openings, of_a_method=naming is not None)
     return sentences[openings.index(chosen.sentence)]
 
 
 def _condense(phrase: str, limit: int) -> str:
-    return phrases.shorten(_NOVELTY.sub(_without_novelty, phrase, count=1), limit)
+    return phrases.shorten(_PADDING.sub("", _PRAISE.sub(_without_praise, phrase.rstrip("."), count=1)), limit)
 
 
-def _without_novelty(match: re.Match[str]) -> str:
+def _without_praise(match: re.Match[str]) -> str:
     return f"{match[1]}{'n' if _VOWEL_SOUND.match(match[2]) else ''} {match[2]}"
 
 

@@ -27,7 +27,8 @@ _CITING = re.compile(
     re.IGNORECASE,
 )
 _OWN = re.compile(
-    r"\b(?:this (?:paper|article|work|manuscript)|(?:full|published|journal|final|extended) (?:version|paper|text)|"
+    r"\b(?:this (?:paper|article|work|manuscript) (?:(?:is|can be|was) \w+ )?(?:at|on|as)\b|"
+    r"(?:full|published|journal|final|extended) (?:version|paper|text)|"
     r"(?:paper|preprint|article)(?::| is (?:available|published))|published (?:at|in|as))",
     re.IGNORECASE,
 )

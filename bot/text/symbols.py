@@ -2,15 +2,7 @@
 
 import unicodedata
 
-
-def _table(pairs: str) -> dict[str, str]:
-    """Read "name,alias:value" entries."""
-    entries = (pair.split(":", 1) for pair in pairs.split())
-    return {name: value for names, value in entries for name in names.split(",")}
-
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
+from bot.text.word_lists import word_set, word_table
 
 
 def _greek() -> dict[str, str]:
@@ -23,12 +15,12 @@ def _greek() -> dict[str, str]:
     return letters
 
 
-LETTERS = _table(
+LETTERS = word_table(
     "aa:å AA:Å ae:æ AE:Æ oe:œ OE:Œ o:ø O:Ø l:ł L:Ł ss:ß i:i j:j dh:ð DH:Ð dj:đ DJ:Đ th:þ TH:Þ ng:ŋ"
 )
 """Letters of text. In a formula the same names are an author's own macros."""
 
-SYMBOLS = _greek() | _table(r"""
+SYMBOLS = _greek() | word_table(r"""
     eps:ε ell:ℓ infty:∞ partial:∂ nabla:∇ hbar:ℏ aleph:ℵ imath:ı jmath:ȷ wp:℘ Re:ℜ Im:ℑ forall:∀ exists:∃
     nexists:∄ neg,lnot:¬ emptyset,varnothing:∅ top,intercal:⊤ bot:⊥ angle:∠ triangle:△ square,Box:□ prime:′
     diamond,Diamond,lozenge:◇ star:⋆ ast,textasteriskcentered:* dagger,dag,textdagger:† ddagger,ddag:‡ sharp:♯
@@ -45,7 +37,7 @@ SYMBOLS = _greek() | _table(r"""
     textrightarrow:→ textexclamdown:¡ textquestiondown:¿ LaTeX:LaTeX TeX:TeX ie:i.e. eg:e.g. iid:i.i.d.
 """)
 
-RELATIONS = _table("""
+RELATIONS = word_table("""
     le,leq,leqslant:≤ ge,geq,geqslant:≥ ne,neq:≠ lt:< gt:> ll:≪ gg:≫ approx,thickapprox:≈ sim,thicksim:~
     simeq:≃ cong:≅ equiv:≡ propto:∝ asymp:≍ doteq:≐ triangleq:≜ coloneqq:≔ lesssim:≲ gtrsim:≳ prec:≺ succ:≻
     preceq:⪯ succeq:⪰ preccurlyeq:≼ succcurlyeq:≽ in:∈ notin:∉ ni:∋ subset:⊂ supset:⊃ subseteq:⊆ supseteq:⊇
@@ -55,12 +47,12 @@ RELATIONS = _table("""
     mapsto,longmapsto:↦ hookrightarrow:↪ leadsto,rightsquigarrow:⇝ rightleftharpoons:⇌
 """)
 
-OPERATORS = _table("""
+OPERATORS = word_table("""
     times:× cdot,cdotp:· div:÷ pm:± mp:∓ circ:∘ cup:∪ cap:∩ sqcup:⊔ sqcap:⊓ uplus:⊎ vee,lor:∨ wedge,land:∧
     oplus:⊕ ominus:⊖ otimes:⊗ odot:⊙ circledast:⊛ rtimes:⋊ ltimes:⋉ bowtie:⋈ setminus,smallsetminus:∖
 """)
 
-FUNCTIONS = _names("""
+FUNCTIONS = word_set("""
     log ln lg exp sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan min max inf sup lim liminf
     limsup arg argmin argmax det dim deg gcd ker Pr mod poly polylog
 """)
@@ -71,24 +63,24 @@ TEXT_ACCENTS = {
     "b": "\u0331",
 }  # fmt: skip
 
-MATH_ACCENTS = _table("""
+MATH_ACCENTS = word_table("""
     grave:\u0300 acute:\u0301 hat,widehat,Hat:\u0302 tilde,widetilde,Tilde:\u0303 bar,overline,Bar:\u0304
     breve:\u0306 dot:\u0307 ddot:\u0308 mathring:\u030a check,widecheck:\u030c vec,overrightarrow:\u20d7
 """)
 
-TEXT_STYLES = _names("""
+TEXT_STYLES = word_set("""
     text textrm textit textbf textsc texttt textsf textsl textup textmd textnormal emph mbox hbox fbox uline
     ul hl url nolinkurl path NoCaseChange mkbibemph mkbibbold mkbibitalic ref eqref autoref cref Cref
 """)
 """Commands whose argument is text, shown as it is."""
 
-MATH_STYLES = _names("""
+MATH_STYLES = word_set("""
     mathrm mathit mathbf mathsf mathtt mathfrak mathnormal mathbold boldsymbol bm pmb bold ensuremath smash
     mathop mathbin mathrel mathord boxed underbrace overbrace substack num
 """)
 """Commands whose argument is a formula, shown as it is."""
 
-SWITCHES = _names("""
+SWITCHES = word_set("""
     em it bf rm sc sf tt sl cal itshape bfseries scshape ttfamily sffamily rmfamily upshape slshape mdseries
     normalfont boldmath tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge displaystyle
     textstyle scriptstyle limits nolimits noindent centering allowbreak xspace protect relax nonumber
@@ -96,12 +88,18 @@ SWITCHES = _names("""
 """)
 """Commands that change only the look of what follows."""
 
-SIZES = _names("left right middle mleft mright big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr")
-SPACES = _names(
+SIZES = word_set(
+    "left right middle mleft mright big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr"
+)
+SPACES = word_set(
     "quad qquad enspace thinspace space par newline linebreak smallskip medskip bigskip , ; :"
 ) | {" "}
-LAYOUT = _names("hspace vspace phantom hphantom vphantom label color textcolor colorbox")
+LAYOUT = word_set("hspace vspace phantom hphantom vphantom label color textcolor colorbox")
 """Commands whose first argument is a length, a key or a colour, never something to read."""
 
-CITATIONS = _names("cite citep citet citealp citealt citeauthor citeyear newcite parencite textcite autocite")
-ENVIRONMENT_BRACKETS = _table("matrix,bmatrix,smallmatrix,array:[] pmatrix:() vmatrix:|| Vmatrix:‖‖ cases:{}")
+CITATIONS = word_set(
+    "cite citep citet citealp citealt citeauthor citeyear newcite parencite textcite autocite"
+)
+ENVIRONMENT_BRACKETS = word_table(
+    "matrix,bmatrix,smallmatrix,array:[] pmatrix:() vmatrix:|| Vmatrix:‖‖ cases:{}"
+)

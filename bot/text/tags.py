@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bot.text import notation
 from bot.text.characters import normalise, shield, unshield
 from bot.text.links import spell_out_link
+from bot.text.word_lists import word_set
 
 _TAG = re.compile(
     r"""<(?P<closing>/)?(?P<space>(?:jats|mml|ns[0-9]|xhtml):)?(?P<name>[A-Za-z][A-Za-z0-9-]{0,30})
@@ -16,16 +17,16 @@ _TAG = re.compile(
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _TARGET = re.compile(r"""href ?= ?["']?([^\s"']+)""")
 _TEX_DOCUMENT = re.compile(r"\\begin\{document\}(.*)\\end\{document\}")
-_BLOCKS = frozenset(
-    "p div br hr break ul ol li list list-item sec abstract blockquote pre table tr td th disp-formula".split()
-)
-_HEADINGS = frozenset("title h1 h2 h3 h4 h5 h6".split())
-_INLINE = frozenset(
-    """a b i u em strong span font small big tt code cite mark sub sup inf italic bold sc scp underline
-    monospace ext-link uri xref named-content styled-content inline-formula formula tex tex-math alternatives
-    math semantics annotation mrow mi mn mo ms mtext mspace mstyle mfenced msub msup msubsup munder mover
-    munderover mfrac msqrt mroot""".split()
-)
+_BLOCKS = word_set("""
+    p div br hr break ul ol li list list-item sec abstract blockquote pre table tr td th disp-formula
+""")
+_HEADINGS = word_set("title h1 h2 h3 h4 h5 h6")
+_INLINE = word_set("""
+    a b i u em strong span font small big tt code cite mark sub sup inf italic bold sc scp underline
+    monospace ext-link uri xref named-content styled-content inline-formula formula tex tex-math
+    alternatives math semantics annotation mrow mi mn mo ms mtext mspace mstyle mfenced msub msup msubsup
+    munder mover munderover mfrac msqrt mroot
+""")
 _STANDALONE = frozenset(["p", "br", "hr", "li"])
 _SCRIPT_MARKS = {
     "msup": "^", "mover": "^", "msub": "_", "munder": "_", "msubsup": "_^", "munderover": "_^",

@@ -7,7 +7,7 @@ from bot.text import notation, symbols
 from bot.text.characters import shield, unshield
 from bot.text.links import spell_out_link
 from bot.text.notation import SPACE, Kind, Piece
-from bot.text.tex_syntax import MAX_DEPTH, Cursor, Node, parse, source
+from bot.text.tex_syntax import MAX_DEPTH, Cursor, Node, is_stray_dollar, parse, source
 
 _SIGNS = {
     **{sign: Piece(sign, Kind.RELATION) for sign in ("=", "<", ">", ":=", "<=", ">=", *"≤≥≈∈→")},
@@ -38,6 +38,7 @@ _WRAPPERS = {
 _INFIXES = {r"\over": "frac", r"\choose": "binom"}
 _CALLIGRAPHIC = re.compile(r"\\(?:mathcal|mathscr) ?\{? ?[A-Z]")
 _LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z](?![A-Za-z]| [a-z]{2})")
+_PROTECTED_CASE = re.compile(r"[A-Za-z]|[A-Z][A-Za-z0-9-]*[A-Z][a-z]*")  # {B}ayes, {GAN}s
 _MARKDOWN_SIGN = re.compile(r"[*_]")
 
 
@@ -60,6 +61,10 @@ class _Renderer:
         parts: list[str] = []
         after_command = False
         while cursor:
+            if prose := cursor.take_prose():
+                parts.append(prose)
+                after_command = False
+                continue
             before = cursor.previous
             if (formula := cursor.take_formula()) is not None:
                 outer, self._inside_word = self._inside_word, _is_word(before) or _is_word(cursor.peek())
@@ -75,7 +80,7 @@ class _Renderer:
             elif _is_command(node):
                 last = parts[-1] if parts else ""
                 parts.append(self._in_text(self._command(node[1:], cursor, math=False), last, cursor))
-            else:
+            elif node != "$" or not is_stray_dollar(before, cursor.peek()):
                 parts.append(node)
             after_command = _is_command(node) and len(node) > 2 and parts[-1][-1:] not in ("", " ")
         return "".join(parts)
@@ -118,7 +123,9 @@ class _Renderer:
             not inside
             or (first.startswith(("\\", "$")) and not is_set)
             or (len(inside) == 1 and not inside.isalnum())
-            or (inside.isalpha() and (inside.isupper() or _is_word(before) or _is_word(after)))
+            or (
+                _PROTECTED_CASE.fullmatch(inside) and (len(inside) > 1 or _is_word(before) or _is_word(after))
+            )
         )
         return inside if self._bibtex or is_tex else f"{{{inside}}}"
 

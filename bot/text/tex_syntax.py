@@ -20,8 +20,12 @@ _LOST_BRACES = re.compile(
     r"|widehat|(?:begin|end)(?=itemize|enumerate))(?!ape|asis|asize)([A-Za-z]+)(?![A-Za-z{])"
 )
 _DOUBLED_BACKSLASH = re.compile(r"\\\\([A-Za-z]{2,}|[%|{}])")
+# Others read the \t of \times or the \r of \rightarrow as whitespace.
+_LOST_INITIAL = re.compile(r"(?<=[ $])(?:imes|ilde|heta|ext(?:bf|it)(?=\{)|ightarrow|abla)\b")
+_INITIALS = {"ightarrow": "r", "abla": "n"}
 _TEX_SIGN = re.compile(r"[\\^_{=]")
 _PROSE_WORD = re.compile(r"(?<![\\\w])(?:[A-Za-z]{3,}|to|or|vs|in|at|of|is|by)(?![\w(])")
+_CURRENCY = re.compile(r"US|AU|CA|HK|NZ|SG")
 _REFERENCE_NUMBERS = re.compile(r"[0-9, –-]+")
 _KNOWN = frozenset().union(
     symbols.SYMBOLS, symbols.RELATIONS, symbols.OPERATORS, symbols.FUNCTIONS, symbols.MATH_ACCENTS,
@@ -31,6 +35,8 @@ _KNOWN = frozenset().union(
 
 def parse(text: str) -> list[Node]:
     """Tokens nested by their braces. A brace with no partner is an ordinary token."""
+    if "$" in text:
+        text = _LOST_INITIAL.sub(lambda match: f"\\{_INITIALS.get(match[0], 't')}{match[0]} ", text)
     text = _LOST_BRACES.sub(r"\\\1{\2}", _undouble_backslashes(text))
     stack: list[list[Node]] = [[]]
     too_deep = 0
@@ -73,9 +79,20 @@ class Cursor:
             self.take()
         return found
 
+    def take_prose(self) -> str:
+        """Every token up to the next that means something to TeX. Most of an abstract passes this way."""
+        ahead, prose = self._ahead, []
+        while ahead and isinstance(token := ahead[-1], str) and token[0] not in "\\$^_":
+            prose.append(token)
+            del ahead[-1]
+        if prose:
+            self.previous = prose[-1]
+        return "".join(prose)
+
     def take_argument(self, *, whole_word: bool = False) -> Node:
         """The next group or command, else one character, as TeX would take."""
         self.skip(" ")
+        self.skip("{")  # never closed
         node = self.take()
         if isinstance(node, str) and len(node) > 1 and node.isalnum() and not whole_word:
             self._ahead.append(node[1:])
@@ -124,12 +141,21 @@ def source(node: Node) -> str:
     return "".join(child if isinstance(child, str) else f"{{{source(child)}}}" for child in node)
 
 
+def is_stray_dollar(before: Node, after: Node) -> bool:
+    """Whether a lone dollar sign is the remains of a formula, as in an abstract that was cut short."""
+    opens = isinstance(after, str) and (after.startswith("\\") or (len(after) == 1 and after.isalpha()))
+    closes = isinstance(before, list) or before.startswith("\\")
+    return (opens and before in ("", " ", "(")) or (closes and not source(after)[:1].isdigit())
+
+
 def _is_citation(inside: list[Node]) -> bool:
     r"""Markdown writes the reference [1] as \[1\]."""
     return len(inside) < 40 and bool(_REFERENCE_NUMBERS.fullmatch(source(inside)))
 
 
 def _is_formula(before: str, inside: str, after: str) -> bool:
+    if _CURRENCY.fullmatch(before) or (" " in inside and _CURRENCY.fullmatch(inside.split(" ")[-1])):
+        return False
     has_tex = bool(_TEX_SIGN.search(inside))
     has_prose = any(word not in symbols.FUNCTIONS for word in _PROSE_WORD.findall(inside))
     is_amount = inside.lstrip(" .")[:1].isdigit()
