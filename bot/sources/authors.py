@@ -38,7 +38,7 @@ def authors_of(value: Any, warnings: list[str]) -> tuple[str, ...]:
         return authors_of(value.get("author", [value]), warnings)
     if not isinstance(value, list):
         return ()
-    if not all(type(item) is str for item in value):
+    if set(map(type, value)) != {str}:
         return tuple(filter(None, map(_described_name, value)))
     if len(value) == 1 and (value[0].count(",") > 1 or ";" in value[0]):
         return split_names(value[0], warnings)

@@ -32,6 +32,7 @@ _PLACEHOLDER = re.compile(
     r"|\[?No (?:abstract|author|title)(?: name)? available[].]?"
 )
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
+_GLUED_HOST = re.compile(r"https?://[\w.-]{1,100}?(?=https?://)")  # a site's address before a whole link
 _BARE_LINK = re.compile(r"(?:[\w-]++\.)++[a-z]{2,}+/\S*|www\.\S+")
 _OPENREVIEW_ID = re.compile(r"[\w-]{6,40}")
 _ARXIV_NOTE = re.compile(r"^(?:arxiv(?: preprint)?[: ]{1,2}(?:arxiv: ?)?|abs/)([\w./-]{9,30})", re.I | re.M)
@@ -153,11 +154,15 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
         if field not in fields or (field == "openreview_id" and _OPENREVIEW_ID.fullmatch(fields[field])):
             continue
         written = fields.pop(field)
-        if parse_identifier(written):
-            candidates.append(written)
+        first = written.split()[0].rstrip(",;")  # a paper's DOI may be followed by its erratum's
+        if stated := next(filter(parse_identifier, (written, first)), None):
+            candidates.append(stated)
         else:
             warnings.append(f"{quoted(written)} is not {kind}, and was left out")
-    if "rXiv" in (venue := fields.get("venue", "")):
+    venue = fields.get("venue", "")
+    if venue and venue == title:  # as in records made from ORCID, and in books
+        del fields["venue"]
+    elif "rXiv" in venue or "rxiv" in venue:
         candidates += _ARXIV_NOTE.findall(venue)
     for key, value in fields.get("extra", {}).items():
         if type(value) is str:
@@ -217,6 +222,8 @@ def _link(value: Any, warnings: list[str]) -> str:
     text = _text(value, warnings)
     if found := _LINK.search(text):
         link = found[0]
+        if glued := _GLUED_HOST.match(link):
+            return link[glued.end() :]
         if link == text:
             return link.partition(";http")[0]
         return link.rstrip(",;'\"]>}" if "(" in link else ",;'\"]>})")

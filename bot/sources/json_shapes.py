@@ -25,6 +25,8 @@ def find_entries(value: Any) -> Iterator[tuple[Any, Entry]]:
                 yield item, {}
     elif not isinstance(value, dict):
         yield value, {}
+    elif type(value.get("title")) is str and value.keys().isdisjoint(_LISTS):  # most often so, and quick to see
+        yield value, {}
     elif rows := _rows_of_columns(value):
         yield from find_entries(rows)
     elif lists := _lists_in(value):
@@ -141,8 +143,6 @@ def _openreview(entry: Entry) -> None:
     _fill(entry, openreview_id=entry["forum"])
     if isinstance(pdf := entry.get("pdf"), str) and pdf.startswith("/"):
         entry["pdf"] = f"https://openreview.net{pdf}"
-    if entry.get("venue") == entry.get("title"):  # records imported from ORCID repeat the title there
-        entry.pop("venue", None)
     groups = entry.get("venueid"), entry.get("invitation"), _inside(entry, "invitations", 0)
     _fill(entry, year=_year_in_path(*groups) or year_of(entry.get("venue")))
 
