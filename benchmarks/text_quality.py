@@ -33,7 +33,8 @@ def report(what, cases, is_counted, describe=str):
 
 def lost_numbers(record, paper):
     cleaned = paper.abstract.translate(SMALL_DIGITS)
-    return [number for number in NUMBER.findall(NOT_NUMBERS.sub("", record.abstract)) if number not in cleaned]
+    numbers = NUMBER.findall(NOT_NUMBERS.sub("", record.abstract))
+    return [number for number in numbers if number not in cleaned]
 
 
 def around(pattern, text):

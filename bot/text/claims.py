@@ -9,20 +9,21 @@ PRESENTING = (
     r"(?:propos|introduc|present|develop|design|describ|releas|creat|devis|construct|contribut|offer|unveil|"
     r"curat|build)(?:e|es|s|ed|ing)?|built|put forward"
 )
-_FINDING = r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|hypothesiz|uncover)"
-    r"(?:e|es|s|ed)?|found|points? out"
+_FINDING = (
+    r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|hypothesiz|uncover)(?:e|es|s|ed)?"
+    r"|found|points? out"
+)
 _STUDYING = (
     r"(?:stud(?:y|ies|ied)|(?:investigat|consider|examin|explor|analy[sz]|address|tackl|revisit|"
     r"characteri[sz]|discuss|review|survey|report|concern)(?:e|es|s|ed)?|"
     r"focus(?:es)? on|deals? with|looks? at)"
 )
 _GIVING = r"(?:provid|deriv|giv|formulat|defin|identif|conduct|perform|obtain|implement)(?:e|es|s|y|ies|ed)?"
-_WE = r"[Ww]e|I(?= [a-z]{4})|(?:[Tt]his|[Oo]ur|[Tt]he present) (?:paper|work|study|article|note|survey|thesis|research)"
 _CLAIM = re.compile(
-    rf"""\b(?:{_WE.replace(" ", "[ ]")})
-    (?:[ ](?:\w+ly|also|first|then|thus|therefore|hence|here|now|further|furthermore|instead|have|will),?){{0,3}}
-    [ ](?:(?:aim|seek|attempt|set[ ]out|want)s?[ ]to[ ])?(?P<verb>(?!(?:we|in|an?|the|to|on|of|as|by|for|and|with|that)\b)[a-z]+)\b""",
-    re.VERBOSE,
+    r"\b(?:[Ww]e|I(?= [a-z]{4})|(?:[Tt]his|[Oo]ur|[Tt]he present) (?:paper|work|study|article|note|survey))"
+    r"(?: (?:\w+ly|also|first|then|thus|therefore|hence|here|now|further(?:more)?|instead|have|will),?){0,3}"
+    r" (?:(?:aim|seek|attempt|set out|want)s? to )?"
+    r"(?P<verb>(?!(?:we|in|an?|the|to|on|of|as|by|for|and|with|that)\b)[a-z]+)\b"
 )
 _PASSIVE = re.compile(r" (?:is|are) (?:proposed|presented|introduced|developed|described|studied)\b")
 _PRESENTING_WEIGHT = 10
@@ -35,11 +36,14 @@ _WEAK_VERBS = word_set("""
 """)
 _NO_GERUND = word_set("a an the we is are was were has can cannot may might will does only also")
 _BACK_REFERENCE = re.compile(
-    r" ?(?:that )?(?:(?:this|these|those|such|so|it|them|both|our|its|their)\b|(?:\S+ ){1,4}(?:this|these|them|it)\b"
-    r"|(?:\S+ ){0,4}\S+$|the (?:following|above|same|proposed|gap|issue)|(?:two|three|four|several) (?:\w+ ){0,3}\w+:)"
+    r" ?(?:that )?(?:(?:this|these|those|such|so|it|them|both|our|its|their)\b"
+    r"|(?:\S+ ){1,4}(?:this|these|them|it)\b"
+    r"|(?:\S+ ){0,4}\S+$|the (?:following|above|same|proposed|gap|issue)"
+    r"|(?:two|three|four|several) (?:\w+ ){0,3}\w+:)"
 )
 _RESULTS = re.compile(
-    r"\b(?:[Ee]xperiment|[Ee]mpirically|outperform|achieves|compared|significantly|substantially|surpass|state-of-the-art|[Ff]inally|[Ff]urther|[Mm]oreover|also\b|https?:)"
+    r"\b(?:[Ee]xperiment|[Ee]mpirically|outperform|achieves|compared|significantly|substantially|"
+    r"surpass|state-of-the-art|[Ff]inally|[Ff]urther|[Mm]oreover|also\b|https?:)"
 )
 _IN_THIS_PAPER = re.compile(r"\b(?:[Tt]his (?:paper|work|study|article)|Here\b)")
 _SECOND_CLAIM = re.compile(

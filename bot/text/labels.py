@@ -12,11 +12,13 @@ MAX_LABEL_LENGTH = 100
 _MAX_SENTENCES = 20
 _MAX_SENTENCE_LENGTH = 600
 _PRAISE = re.compile(
-    r"\b([Aa])n? (?:(?:novel|new|(?:\w+ly )?simple,? (?:yet|but|and) (?:\w+ly )?(?:effective|powerful|efficient))"
+    r"\b([Aa])n? (?:(?:novel|new|(?:\w+ly )?simple,? (?:yet|but|and) "
+    r"(?:\w+ly )?(?:effective|powerful|efficient))"
     r"(?:,| and)? )+(?!(?:yet|but|way|type|kind)\b)(\S+)"
 )
 _PADDING = re.compile(
-    r"(?:\w+ly )?\b(?:designed|tailored) (?:\w+ly )?(?=for |to )|\bin order (?=to )|(?<=[a-z] )(?:natively|effectively) "
+    r"(?:\w+ly )?\b(?:designed|tailored) (?:\w+ly )?(?=for |to )|\bin order (?=to )"
+    r"|(?<=[a-z] )(?:natively|effectively) "
     r"|,? to (?:address|tackle|solve|overcome|bridge|fill) (?:this|these|the above) \w+$"
 )
 _VOWEL_SOUND = re.compile(r"(?!uni[^mn]|us[ae]|ut|eu|one)[aeiou]|[AEIO]|[FHLMNRSX][A-Z0-9]{1,2}\b|Un[^i]")
@@ -35,7 +37,8 @@ def derive_label(abstract: str) -> str:
     room = MAX_LABEL_LENGTH - len(f"{naming.name}: ")
     description = _condense(naming.description or claim.gist, room)
     # The claim may be the very sentence that gave the name.
-    description = re.sub(rf'^(?:an? |the )?[“"]?{re.escape(naming.name)}(?![\w-])[”",: ]*', "", description)
+    repeated_name = rf'^(?:an? |the )?[“"]?{re.escape(naming.name)}(?![\w-])[”",: ]*'
+    description = re.sub(repeated_name, "", description)
     return f"{naming.name}: {description}" if description else naming.name
 
 

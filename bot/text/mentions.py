@@ -22,8 +22,8 @@ _CODE_WORDS = re.compile(
 )
 _BORROWED = re.compile(r"\b(?:based on|built (?:up)?on|builds? on|adapted from|taken from)\b", re.IGNORECASE)
 _CITING = re.compile(
-    r"\bet al\b|\b(?:previous|prior|earlier|recent|companion|follow|sequel|see|cf|comment|reply|erratum|overlap|"
-    r"extend|extension|build|based|propos|introduc|data|code|software)",
+    r"\bet al\b|\b(?:previous|prior|earlier|recent|companion|follow|sequel|see|cf|comment|"
+    r"reply|erratum|overlap|extend|extension|build|based|propos|introduc|data|code|software)",
     re.IGNORECASE,
 )
 _OWN = re.compile(

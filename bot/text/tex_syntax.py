@@ -16,7 +16,8 @@ FORMULA_ENDS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|[0-9]+(?:[.,][0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|:=|[<>!]=|.")
 # Some sites drop the braces of \emph{word} and \sqrt{T}.
 _LOST_BRACES = re.compile(
-    r"\\(emph|text(?:it|bf|tt|sf|rm)|textsc(?=[A-Z])|underline|math(?:cal|bb(?!m)|bf|rm|sf)|sqrt|(?:wide)?tilde"
+    r"\\(emph|text(?:it|bf|tt|sf|rm)|textsc(?=[A-Z])|underline"
+    r"|math(?:cal|bb(?!m)|bf|rm|sf)|sqrt|(?:wide)?tilde"
     r"|widehat|(?:begin|end)(?=itemize|enumerate))(?!ape|asis|asize)([A-Za-z]+)(?![A-Za-z{])"
 )
 _DOUBLED_BACKSLASH = re.compile(r"\\\\([A-Za-z]{2,}|[%|{}])")

@@ -18,7 +18,7 @@ LABELS = {
     "We develop a kernel test for lost socks. Code: https://github.com/ada/SockKT-pytorch": (
         "SockKT: a kernel test for lost socks"
     ),
-    "In this paper, we show that dryers lose socks at a constant rate.": "Dryers lose socks at a constant rate",
+    "In this paper, we show that dryers lose socks at a fixed rate.": "Dryers lose socks at a fixed rate",
     "We study the problem of k-means pairing with missing socks.": "k-means pairing with missing socks",
     "We address this gap. We propose to map socks onto a sphere.": "Mapping socks onto a sphere",
     "We bridge this gap by proposing a convex relaxation of pairing.": "A convex relaxation of pairing",
