@@ -14,14 +14,14 @@ class Coverage:
     def __init__(self, words: list[Word]) -> None:
         size = len(words[0].heading)
         self.heading: Scores = np.zeros(size, np.float32)
-        self.anywhere: Scores = np.zeros(size, np.float32)  # stop words aside
+        self.anywhere: Scores = np.zeros(size, np.float32)  # idle words aside
         self.weakest_in_heading = np.full(size, EXACT, np.uint8)
         self.weakest = np.full(size, EXACT, np.uint8)
         total = EXACT * sum(word.weight for word in words)
-        content = EXACT * sum(word.weight for word in words if not word.is_stop)
+        content = EXACT * sum(word.weight for word in words if not word.is_idle)
         for word in words:
             self.heading += word.heading * np.float32(word.weight / total)
-            if not word.is_stop:
+            if not word.is_idle:
                 best = np.maximum(word.heading, word.text)
                 self.anywhere += best * np.float32(word.weight / content)
                 np.minimum(self.weakest_in_heading, word.heading, out=self.weakest_in_heading)

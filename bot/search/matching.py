@@ -12,7 +12,7 @@ from bot.search.lexicon import Rows
 from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, allowed_edits, ease_of_slip, spellings
 from bot.search.view import View
-from bot.search.words import STOP_WORDS, stems_of
+from bot.search.words import FILLER, STOP_WORDS, stems_of
 
 MOST_WORDS = 64
 
@@ -23,8 +23,9 @@ SAME_STEM = 85
 ONE_SLIP = 80
 _SPLIT = 70
 _ODD_SLIP = 8  # less, for an edit that is neither a neighbouring key nor a like sound
+TWO_SLIPS = 62
 DOUBTFUL_SLIP = 55
-_SLIPPED = {1: ONE_SLIP, 2: 62, 3: 56}
+_SLIPPED = {1: ONE_SLIP, 2: TWO_SLIPS, 3: 56}
 _SLIPPED_FROM_A_WORD = {1: DOUBTFUL_SLIP, 2: 30}  # when what was typed is likelier meant as it is
 _HEADING: dict[Field, float] = {"title": 1, "surname": 0.98, "given": 0.75, "venue": 0.75}
 
@@ -33,7 +34,7 @@ _LIKELY = 0.12
 _MOST_SLIPS = 40
 _FEW_WORDS = 4  # in a query this short, even a common word may be a slip that decides the answer
 _LONG_WORD = 8
-_STOP_WORD_WEIGHT = 0.08  # of the rarest word's
+_IDLE_WEIGHT = 0.08  # of the rarest word's
 
 
 class Reading(Enum):
@@ -45,22 +46,23 @@ class Reading(Enum):
 @dataclass
 class Word:
     typed: str
+    is_idle: bool  # a stop word or filler, which counts only in a title, and little there
     heading: NDArray[np.uint8]  # for each row, how well its title, authors, venue or year have the word
     text: NDArray[np.uint8]  # the same for its title and abstract
     weight: float = 0
     stems: dict[str, float] = field(default_factory=dict)  # what it may mean, each with its likelihood
     slips: dict[str, int] = field(default_factory=dict)  # what it may be a slip for, likeliest first
 
-    @property
-    def is_stop(self) -> bool:
-        return self.typed in STOP_WORDS
-
 
 def match_words(view: View, typed: list[str], reading: Reading) -> list[Word]:
     """One Word for each distinct typed word."""
     distinct = list(dict.fromkeys(typed))[:MOST_WORDS]
-    among_few = len(set(distinct) - STOP_WORDS) <= _FEW_WORDS
-    words = {word: _match(view, word, reading, among_few) for word in distinct}
+    content = set(distinct) - STOP_WORDS - FILLER or set(distinct) - STOP_WORDS or set(distinct)
+    among_few = 1 < len(content) <= _FEW_WORDS
+    words = {
+        word: _match(view, word, reading, among_few) if word in content else _match_idle(view, word)
+        for word in distinct
+    }
     for first, second in dict.fromkeys(pairwise(typed)):
         if first in words and second in words:
             _match_joined(view, words[first], words[second])
@@ -87,14 +89,20 @@ def correction(view: View, word: Word, row: int) -> str | None:
     return next((meant for meant in word.slips if row in catalogue.rows_of_stems(stems_of([meant]))), None)
 
 
+def _match_idle(view: View, typed: str) -> Word:
+    word = _unmatched(view, typed, is_idle=True)
+    word.weight = _IDLE_WEIGHT * view.rarity(0)
+    word.heading[view.catalogue.rows("surname", [typed])] = EXACT * _HEADING["surname"]  # He, Do, So
+    word.heading[view.catalogue.rows("title", [typed])] = EXACT
+    return word
+
+
+def _unmatched(view: View, typed: str, *, is_idle: bool) -> Word:
+    return Word(typed, is_idle, *np.zeros((2, view.catalogue.size), np.uint8))
+
+
 def _match(view: View, typed: str, reading: Reading, among_few: bool) -> Word:
-    catalogue = view.catalogue
-    word = Word(typed, np.zeros(catalogue.size, np.uint8), np.zeros(catalogue.size, np.uint8))
-    if word.is_stop:
-        word.weight = _STOP_WORD_WEIGHT * view.rarity(0)
-        word.heading[catalogue.rows("surname", [typed])] = EXACT * _HEADING["surname"]  # He, Do, So
-        word.heading[catalogue.rows("title", [typed])] = EXACT
-        return word
+    catalogue, word = view.catalogue, _unmatched(view, typed, is_idle=False)
     forms = spellings(typed)
     stems = stems_of(forms)
     kin = [other for other in catalogue.family(stems) if other not in forms]
@@ -149,7 +157,8 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
     for meant in likely:
         stems = stems_of(spellings(meant))
         rows = view.catalogue.rows_of_stems(stems)
-        _mark(word.text, rows, _SLIPPED[near[meant]])
+        if len(word.typed) > 3 * near[meant]:
+            _mark(word.text, rows, _SLIPPED[near[meant]])
         rarities.append(view.rarity(view.count(rows, view.catalogue.rows("surname", [meant]))))
         shares.append(odds[meant] / total)
         for stem in stems if meant not in STOP_WORDS else ():
@@ -183,7 +192,7 @@ def _match_joined(view: View, first: Word, second: Word) -> None:
     for word in (first, second):
         _mark(word.text, rows, _JOINED)
         _mark(word.heading, in_titles, _JOINED)
-        if not word.is_stop:
+        if not word.is_idle:
             word.stems.setdefault(stems_of([joined])[0], 1.0)
 
 
@@ -209,7 +218,7 @@ def _match_beginning(view: View, word: Word) -> None:
     catalogue, typed = view.catalogue, word.typed
     if len(typed) > 3 and allowed_edits(typed):
         near = catalogue.near("title", typed, 1, unfinished=True)
-        _mark(word.heading, catalogue.rows("title", near), _SLIPPED[2])
+        _mark(word.heading, catalogue.rows("title", near), TWO_SLIPS)
     in_titles = catalogue.rows_starting("title", typed)
     _mark(word.heading, in_titles, _JOINED)
     _mark(word.heading, catalogue.rows_starting("surname", typed), ONE_SLIP)

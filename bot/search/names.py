@@ -28,8 +28,9 @@ def coined_names(paper: Paper) -> set[str]:
     """Names the abstract introduces. With no real title to go by, any name in it may be the paper's own."""
     body = paper.abstract or paper.summary
     tokens = [token for pair in _COINED.findall(body) for token in pair]
-    tokens += _TOKEN.findall(f"{paper.title} {body}") if paper.title_derived else paper.title.split()[:1]
-    tokens += [token.rstrip("+:") for token in tokens if "+" in token]
+    if paper.title_derived:
+        tokens += _TOKEN.findall(f"{paper.title} {body}")
+    tokens += [token.rstrip("+") for token in tokens if "+" in token]
     return {name for token in tokens if _is_styled(token) and len(name := squash(token)) > 2}
 
 

@@ -9,8 +9,10 @@ from bot.search.matching import MOST_WORDS, Word
 from bot.search.words import STOP_WORDS, words_of
 
 MAX_CHARACTERS = 500
+_CHAT_MARKUP = re.compile(r"(?<!\w)@(?:everyone|here)\b|<(?:@[!&]?|#|a?:\w+:)\d+>")  # mentions and emoji
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
-_NEIGHBOURS = 0.15  # what two words add by standing together as typed, as a share of their mean weight
+_DAMPING = 0.75  # a rare word of a description is often not the word that the paper itself used
+_NEIGHBOURS = 0.1  # what two words add by standing together as typed, as a share of their mean weight
 _COMPOUND = 0.6  # the same for words typed with no space between: SE(3), v4.4, text-to-image
 
 
@@ -24,6 +26,7 @@ class Query:
     @classmethod
     def parse(cls, text: str) -> "Query":
         text = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
+        text = _CHAT_MARKUP.sub(" ", text)
         quoted = [words for phrase in _QUOTED.findall(text) if (words := words_of(phrase))]
         compounds = ([word for word in words_of(chunk) if word not in STOP_WORDS] for chunk in text.split())
         return cls(text, words_of(text), quoted, {pair for words in compounds for pair in pairwise(words)})
@@ -34,18 +37,19 @@ class Query:
 
     def weights(self, words: list[Word], *, with_pairs: bool, slop: int = 0) -> dict[Phrase, float]:
         """What BM25 is asked for: each word's stems, and each pair of neighbours. The words' sum to 1."""
-        content = {word.typed: word for word in words if not word.is_stop}
-        total = sum(word.weight for word in content.values())
+        content = {word.typed: word for word in words if not word.is_idle}
+        damped = {typed: word.weight**_DAMPING for typed, word in content.items()}
+        shares = {typed: weight / sum(damped.values()) for typed, weight in damped.items()}
         weights: dict[Phrase, float] = {}
         for word in content.values():
             for stem, likelihood in word.stems.items():
-                weights[term(stem)] = max(weights.get(term(stem), 0), word.weight * likelihood / total)
+                weights[term(stem)] = max(weights.get(term(stem), 0), shares[word.typed] * likelihood)
         placed = [(at, content[typed]) for at, typed in enumerate(self.words) if typed in content]
         for (at, first), (then, second) in pairwise(placed[:MOST_WORDS] if with_pairs else ()):
             if first.stems and second.stems and (slop or then - at <= 2):
-                share = _COMPOUND if (first.typed, second.typed) in self.compounded else _NEIGHBOURS
+                gain = _COMPOUND if (first.typed, second.typed) in self.compounded else _NEIGHBOURS
                 pair = Phrase(((0, likeliest_stem(first)), (then - at, likeliest_stem(second))), slop)
-                weights[pair] = share * (first.weight + second.weight) / 2 / total
+                weights[pair] = gain * (shares[first.typed] + shares[second.typed]) / 2
         return weights
 
 

@@ -13,13 +13,13 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import DOUBTFUL_SLIP, EXACT, SAME_STEM, Reading, correction, match_words
+from bot.search.matching import TWO_SLIPS, EXACT, SAME_STEM, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
-from bot.search.naming import Naming
+from bot.search.naming import TOPIC, Naming
 from bot.search.query import Query, likeliest_stem
 from bot.search.sureness import Evidence, is_sure
 from bot.search.view import View
-from bot.search.words import STOP_WORDS
+from bot.search.words import STOP_WORDS, stems_of
 
 Cosines = Callable[[str], Scores | None]
 
@@ -28,9 +28,13 @@ _HEADING = 0.5
 _ALL_IN_HEADING = 1.0
 _STOP_WORDS_TOO = 0.3
 _TITLE = 2.0
-_MEANING = 0.6
-_ANYWHERE = 0.0
+_MEANING = 0.9
+_ANYWHERE = 0.15
+_OF_THE_TITLE = 0.15
 
+_ENOUGH = 1.42
+_ENOUGH_IN_HEADING = 0.1
+_NOT_FAR_BEHIND = 0.65
 _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
 _CANDIDATES = 150
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
@@ -71,9 +75,9 @@ class _Search:
         self.view, self.query = view, query
         self.unfinished = reading is Reading.UNFINISHED
         self.words = match_words(view, query.words, reading)
-        self.content = [word for word in self.words if not word.is_stop]
+        self.content = [word for word in self.words if not word.is_idle]
         self.coverage = Coverage(self.words)
-        self.naming = Naming(view, query, self.coverage, unfinished=self.unfinished)
+        self.naming = Naming(view, query, self.coverage, self.words, unfinished=self.unfinished)
         self.allowed = allowed & self._with_quoted_phrases() if query.quoted else allowed
 
     def ranking(self, limit: int, cosines: Cosines) -> Ranking:
@@ -85,8 +89,9 @@ class _Search:
             rows = np.union1d(rows, close)
         if not len(rows):
             return Ranking()
-        likeness = self._likeness_to_titles(rows)
-        scores = self._scores(rows, likeness)
+        titles = view.catalogue.titles(rows)
+        likeness = self._likeness_to(titles)
+        scores = self._scores(rows, likeness) + _OF_THE_TITLE * self._share_of(titles)
         if meaning is not None:
             scores = scores + _MEANING * with_gaps_filled(meaning[rows], scores)
         order = view.order(rows, scores)
@@ -97,17 +102,23 @@ class _Search:
     def _candidates(self, limit: int) -> Rows:
         """The likeliest rows by what is known of all of them, which leaves out BM25 and word order."""
         coverage, named = self.coverage, self.naming.strength
-        # The longer the query, the more of it a paper may lack: a description has many idle words.
-        needed = max(0.3, 0.9 - 0.075 * len(self.content))
-        on_topic = (coverage.weakest >= DOUBTFUL_SLIP) | (
-            coverage.anywhere + 0.3 * coverage.heading >= needed
-        )
-        eligible = self.allowed & (on_topic | (named > 0))
+        eligible = self.allowed & (self._on_topic() | (named > 0))
         rough = coverage.anywhere + _HEADING * coverage.heading**2 + named
         rough += np.float32(_ALL_IN_HEADING) * (coverage.weakest_in_heading > 0)
         rough -= self.view.catalogue.title_lengths * np.float32(1e-4)
         hopeful = np.count_nonzero(eligible & (rough > (rough * eligible).max(initial=0) - _HOPELESS))
         return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(hopeful, _CANDIDATES)))
+
+    def _on_topic(self) -> Mask:
+        """Rows with every word or enough of them, and if there are any, those that are not far behind."""
+        coverage = self.coverage
+        # The longer the query, the more of it a paper may lack: a description has many words to spare.
+        needed = _ENOUGH * len(self.content) ** -0.6
+        share = coverage.anywhere + _ENOUGH_IN_HEADING * coverage.heading
+        enough = (coverage.weakest >= TWO_SLIPS) | (share >= needed)
+        if best := (share * (enough & self.allowed)).max(initial=0):
+            enough |= share >= _NOT_FAR_BEHIND * best
+        return enough
 
     def _is_a_description(self, rows: Rows) -> bool:
         is_long = len(self.content) >= _DESCRIBING_WORDS
@@ -120,7 +131,11 @@ class _Search:
         # Word order is already in the likeness to a title, and phrases are the slowest thing to score.
         weights = self.query.weights(self.words, with_pairs=not self.unfinished and likeness.max() < 0.9)
         scores: Scores = self.view.catalogue.bm25(weights, rows) * (0.3 if self.unfinished else 1)
-        scores += _ANYWHERE * coverage.anywhere[rows] + _HEADING * heading**3 + self.naming.strength[rows]
+        scores += (
+            _ANYWHERE * coverage.anywhere[rows]
+            + _HEADING * (0.25 * heading + 0.75 * heading**4)
+            + self.naming.strength[rows]
+        )
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)
         scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
         return scores + _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
@@ -128,13 +143,21 @@ class _Search:
     def _all_in_heading(self, rows: Rows) -> Mask:
         return np.asarray(np.all([word.heading[rows] for word in self.words], axis=0))
 
-    def _likeness_to_titles(self, rows: Rows) -> Scores:
+    def _likeness_to(self, titles: list[str]) -> Scores:
         """From 0 to 1: to the whole title, or while typing, to as much of it as was typed."""
         typed = self.query.squashed
-        titles = [title.replace(" ", "") for title in self.view.catalogue.titles(rows)]
+        titles = [title.replace(" ", "") for title in titles]
         if self.unfinished:
             return 1 - distances_to_beginnings(typed, titles, 1) / len(typed)
         return np.asarray(process.cdist([typed], titles, scorer=fuzz.ratio, dtype=np.float64)[0] / 100)
+
+    def _share_of(self, titles: list[str]) -> Scores:
+        """How much of each title the query has, by the length of its stems."""
+        wanted = {stem for word in self.content for stem in word.stems}
+        stems = (stems_of(word for word in title.split() if word not in STOP_WORDS) for title in titles)
+        return np.array(
+            [sum(map(len, wanted.intersection(own))) / (sum(map(len, own)) or 1) for own in stems]
+        )
 
     def _with_quoted_phrases(self) -> Mask:
         view, words = self.view, {word.typed: word for word in self.content}
@@ -160,8 +183,8 @@ class _Search:
         e = Evidence(
             words=len(self.content),
             lead=float(scores[0] - (scores[1] if len(rows) > 1 else 0)),
-            named=float(self.naming.strength[row]),
-            namesakes=int(np.count_nonzero(others & self._titles_using_name(row))),
+            is_named=bool(self.naming.strength[row] > 0.5),
+            is_name_doubtful=self._is_name_doubtful(row, others),
             likeness=float(likeness),
             opens_a_part=any(fuzz.ratio(typed, part) >= 92 for part in parts),
             by_author=any(word.heading[row] > word.text[row] for word in self.content),
@@ -175,10 +198,16 @@ class _Search:
         DEBUG.update(vars(e))
         return e
 
-    def _titles_using_name(self, row: int) -> Mask:
-        if name := self.naming.slip(row):
-            return self.view.mask(self.view.catalogue.rows("title", [name]))
-        return self.coverage.weakest_in_heading > SAME_STEM
+    def _is_name_doubtful(self, row: int, others: Mask) -> bool:
+        view, naming = self.view, self.naming
+        name = naming.slip(row)
+        users = (
+            view.mask(view.catalogue.rows("title", [name]))
+            if name
+            else self.coverage.weakest_in_heading > SAME_STEM
+        )
+        is_shared = np.any(others & (naming.strength >= naming.strength[row]))
+        return bool(naming.is_guess or is_shared or np.count_nonzero(others & users) >= TOPIC)
 
     def _corrections(self, row: int) -> dict[str, str]:
         if name := self.naming.slip(row):

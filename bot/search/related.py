@@ -67,7 +67,7 @@ def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
     coverage = Coverage(words)
     holders: Mask = view.visible & (coverage.weakest > 0)
     rows = np.flatnonzero(holders)
-    subject = [word for word in words if not word.is_stop and _is_mostly_text(word.text[rows])]
+    subject = [word for word in words if not word.is_idle and _is_mostly_text(word.text[rows])]
     scores = view.catalogue.bm25(
         query.weights(subject, with_pairs=True, slop=_NEARBY) if subject else {}, rows
     )

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from bot.search.matching import DOUBTFUL_SLIP, ONE_SLIP
 
 _CLEAR_LEAD = 0.25
-_NAMED = 0.5
-_TOPIC = 12  # titles: a name that more of them use is a subject, and deserves a list
 _FEW_WORDS = 3
 
 
@@ -16,8 +14,8 @@ class Evidence:
 
     words: int  # in the query, stop words aside
     lead: float  # over the second hit's score
-    named: float
-    namesakes: int  # other titles that use the name
+    is_named: bool  # by the query as a whole
+    is_name_doubtful: bool  # the name is shared, is a topic of many titles, or is only a guess
     likeness: float  # of the query to the whole title
     opens_a_part: bool  # the query starts the title, or is all that follows its name
     by_author: bool  # a word of the query is an author's, a venue's or a year, and not in the title
@@ -34,8 +32,8 @@ def is_sure(hit: Evidence) -> bool:
         return False
     if hit.words >= _FEW_WORDS and hit.likeness >= (0.92 if hit.weakest_in_heading else 0.95):
         return True
-    if hit.named > _NAMED:
-        return hit.namesakes < _TOPIC
+    if hit.is_named:
+        return not hit.is_name_doubtful
     if hit.weakest_in_heading >= DOUBTFUL_SLIP and hit.has_stop_words and not hit.heading_rivals:
         if hit.words < _FEW_WORDS:
             return hit.rivals <= 1 or hit.likeness >= 0.88

@@ -16,6 +16,12 @@ STOP_WORDS = frozenset(
     your""".split()  # noqa: SIM905
 )
 
+FILLER = frozenset(
+    """article author authors describes discusses introduces investigates paper papers presents propose
+    proposed proposes studies submission suggests work""".split()  # noqa: SIM905
+)
+"""Words with which people talk about a paper, rather than say what is in it."""
+
 _GREEK = dict(
     zip(
         "αβγδεζηθικλμνξοπρστυφχψω",
@@ -32,7 +38,7 @@ UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003134f"
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SINGLY = re.compile(rf"[{UNSPACED}]|(?<![α-ω])[α-ω]{{1,2}}(?![α-ω])")
-_SHARP = re.compile(r"#(?<=\b[A-Za-z]#)")
+_LANGUAGE = re.compile(r"\b([A-Za-z])(?:(\+\+)|#)")  # C++ and F# are each one word
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 _STEMMER = TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stemmer("english")).build()
 
@@ -41,8 +47,9 @@ def fold(text: str) -> str:
     """The words of a text with spaces between: no case, accents or punctuation, and Greek letters by name."""
     if not text.isascii():
         text = _BEYOND_ASCII.sub(lambda run: _fold_run(run[0]), text)
-    if "+" in text or "#" in text:
-        text = _SHARP.sub(" sharp ", text).replace("++", " plusplus ")
+    if "++" in text or "#" in text:
+        text = _LANGUAGE.sub(lambda name: name[1] + ("plusplus " if name[2] else "sharp "), text)
+        text = text.replace("++", " plusplus ")
     return text.encode().translate(_SPACED, b"'").decode()  # several times quicker than str.translate
 
 
