@@ -31,6 +31,13 @@ class Listing:
             )
         return ((stamp, decode_paper(data)) for stamp, data in rows)
 
+    def shared(self) -> Iterator[Paper]:
+        """The shared library, in id order."""
+        rows = self._db.execute(
+            "SELECT data FROM versions WHERE guild_id = 0 AND listed = 1 ORDER BY paper_id"
+        )
+        return (decode_paper(data) for (data,) in rows)
+
 
 @contextmanager
 def read_listing(path: Path) -> Iterator[Listing]:

@@ -30,7 +30,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     published: str = ""  # YYYY-MM-DD: the day a daily source announced it
     title_derived: bool = False  # set when an export is read back
     markup: Markup = "mixed"
-    extra: dict[str, Any] = {}  # noqa: RUF012  (the entry's other fields; msgspec copies the default)
+    extra: dict[str, Any] = {}  # the entry's other fields
 
 
 class Paper(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):

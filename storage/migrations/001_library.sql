@@ -57,3 +57,15 @@ CREATE TABLE hidden_papers (
     paper_id INTEGER NOT NULL REFERENCES papers,
     PRIMARY KEY (guild_id, paper_id)
 ) STRICT;
+
+CREATE TABLE edits (
+    guild_id INTEGER NOT NULL,
+    paper_id INTEGER NOT NULL REFERENCES papers,
+    data TEXT NOT NULL, -- JSON: the corrected fields alone
+    PRIMARY KEY (guild_id, paper_id)
+) STRICT;
+
+CREATE TABLE departures (
+    guild_id INTEGER PRIMARY KEY,
+    left_at INTEGER NOT NULL
+) STRICT;

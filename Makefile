@@ -1,0 +1,33 @@
+# Each target sets up what it needs in .venv. Add EXTRAS=semantic for search by meaning.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+WANTED := $(EXTRAS:%=$(VENV)/.has-%)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo run test lint
+
+demo: $(VENV)/.has-demo $(WANTED)
+	$(BIN)/paperday demo $(PAPERS)
+
+run: $(VENV)/.has-paperday $(WANTED)
+	$(BIN)/paperday run
+
+test: lint
+	$(BIN)/pytest -q -n 2
+
+lint: $(VENV)/.has-dev $(VENV)/.has-demo $(VENV)/.has-semantic
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/.has-paperday: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Paperday needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.has-%: $(VENV)/.has-paperday
+	$(INSTALL) --editable '.[$*]'
+	touch $@

@@ -1,0 +1,1 @@
+"""`/paper-admin`, its buttons and its form."""

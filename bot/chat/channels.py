@@ -1,0 +1,82 @@
+"""What the bot may do in a channel."""
+
+import discord
+
+from storage.digests import DigestOptions
+from storage.errors import PaperdayError
+
+Postable = discord.TextChannel | discord.ForumChannel | discord.Thread
+
+# As Discord's settings call them.
+_NAMES = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "create_public_threads": "Create Public Threads",
+    "read_message_history": "Read Message History",
+}
+INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
+HISTORY = _NAMES["read_message_history"]
+
+
+async def resolve(client: discord.Client, channel_id: int) -> Postable:
+    try:
+        channel = client.get_channel(channel_id) or await client.fetch_channel(channel_id)
+    except discord.NotFound as error:
+        raise PaperdayError(
+            "That channel no longer exists. Remove its digest, and set one elsewhere."
+        ) from error
+    except discord.Forbidden as error:
+        raise PaperdayError("I lack this permission in that channel: View Channel.") from error
+    if not isinstance(channel, Postable):
+        raise PaperdayError("Choose a text, announcement or forum channel, or a thread.")
+    return channel
+
+
+def granted(channel: object) -> discord.Permissions | None:
+    """The bot's permissions there, or None if the cache cannot tell."""
+    if not isinstance(channel, Postable) or not channel.guild.me or not channel.guild.default_role:
+        return None
+    if isinstance(channel, discord.Thread) and channel.parent is None:
+        return None
+    return channel.permissions_for(channel.guild.me)
+
+
+def missing_permissions(channel: object, *, thread: bool = False) -> list[str]:
+    """All that a digest needs and the bot lacks. It can post without the last, Read Message History."""
+    needed = [
+        "view_channel",
+        "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
+    ]
+    needed += [
+        "embed_links",
+        *["create_public_threads"] * (thread and isinstance(channel, discord.TextChannel)),
+    ]
+    permissions = granted(channel)
+    return [
+        _NAMES[name]
+        for name in (*needed, "read_message_history")
+        if permissions and not getattr(permissions, name)
+    ]
+
+
+def check_channel(channel: Postable, options: DigestOptions) -> list[str]:
+    """Refuses a channel that the bot cannot post in. Gives warnings about one that it can."""
+    missing = missing_permissions(channel, thread=options.thread)
+    if set(missing) - {HISTORY}:
+        raise PaperdayError(
+            f"I lack these permissions in that channel: {', '.join(missing)}. Nothing was changed."
+        )
+    warnings = []
+    if missing:
+        warnings.append(
+            f"I lack {HISTORY} there. Without it I cannot check whether an interrupted post arrived, "
+            "and will skip it rather than risk posting twice."
+        )
+    role, permissions = channel.guild.get_role(options.role_id or 0), granted(channel)
+    if role and not role.mentionable and permissions and not permissions.mention_everyone:
+        warnings.append(
+            "That role will not be pinged until you allow anyone to mention it, in the role's settings."
+        )
+    return warnings

@@ -1,0 +1,140 @@
+"""The Discord client, which holds the bot's parts for its commands."""
+
+import asyncio
+import logging
+from collections.abc import Collection, Coroutine
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.chat.access import Cooldown
+from bot.chat.channels import granted
+from bot.chat.commands import Commands, use_control
+from bot.chat.members.about import WELCOME
+from bot.chat.members.following import send_news
+from bot.chat.replies import Interaction, guarded
+from bot.chat.sender import DiscordSender
+from bot.chat.traffic import traffic_hooks
+from bot.chat.upkeep import Upkeep
+from bot.club.club import Club
+from bot.club.following import Following
+from bot.digest.managing import DigestDesk
+from bot.digest.posting import Poster
+from bot.digest.wording import zones
+from bot.library.engine import Clock
+from bot.library.library import Library
+from storage.database import Database
+from storage.errors import PaperdayError, StorageError
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+Shards = int | Literal["auto"]
+
+# Otherwise every start warns that voice will not work.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Paperday(discord.Client):
+    def __init__(
+        self, db: Database, library: Library, clock: Clock, *, operators: Collection[int], shards: Shards
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            http_trace=traffic_hooks(),
+            shard_count=None if shards in (1, "auto") else int(shards),
+        )
+        self.db = db
+        self.library = library
+        self.clock = clock
+        self.operators = operators
+        self.club = Club(db, library, clock)
+        self.following = Following(db, library, partial(send_news, self), clock)
+        self.desk = DigestDesk(db, library, clock)
+        self.poster = Poster(db, library, DiscordSender(self), clock)
+        self.tree = Commands(self)
+        self.upkeep = Upkeep(self)
+        self.cooldown = Cooldown()
+        self.last_loads: dict[int, str] = {}  # by server, for `status`
+        self.closing: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._message_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def setup_hook(self) -> None:
+        await self.db.open()
+        await self.poster.open()
+        await asyncio.gather(self._load_folder(), asyncio.to_thread(zones))
+        await self.upkeep.start()
+
+    async def _load_folder(self) -> None:
+        try:
+            report = await self.library.reload(fetch=False)
+        except StorageError:
+            raise
+        except PaperdayError as error:
+            log.error("The papers folder was not loaded: %s", error)
+        else:
+            for problem in report.problems[:20]:
+                log.warning("%s", problem)
+            log.info("%s", " ".join([report.summary(), *report.notes]))
+        await self.library.engine.searcher()
+
+    async def on_ready(self) -> None:
+        log.info("Connected as %s; servers: %d", self.user, len(self.guilds))
+        self.spawn(self.upkeep.tick())
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await guarded(interaction, use_control)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.upkeep.take_roll()
+        for channel in (guild.system_channel, *guild.text_channels):
+            if channel and (permissions := granted(channel)) and permissions.send_messages:
+                with suppress(discord.HTTPException):
+                    await channel.send(WELCOME)
+                return
+
+    async def on_guild_remove(self, _guild: discord.Guild) -> None:
+        await self.upkeep.take_roll()
+
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Background work, which `close` cancels."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def message_lock(self, interaction: Interaction) -> asyncio.Lock:
+        return self._message_locks.setdefault(
+            interaction.message.id if interaction.message else 0, asyncio.Lock()
+        )
+
+    async def close(self) -> None:
+        """Finishes the posts in flight first. Safe to call again, and from several places at once."""
+        self.closing = self.closing or asyncio.create_task(self._close())
+        await asyncio.shield(self.closing)
+
+    async def _close(self) -> None:
+        self.upkeep.stop()
+        try:
+            await self.poster.close()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await super().close()
+        finally:
+            await self.library.close()
+            await self.db.close()
+
+
+class ShardedPaperday(Paperday, discord.AutoShardedClient):
+    pass
+
+
+def client_class(shards: Shards) -> type[Paperday]:
+    return Paperday if shards == 1 else ShardedPaperday

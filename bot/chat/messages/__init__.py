@@ -1,0 +1,1 @@
+"""What each kind of message looks like. Nothing here reads or sends."""

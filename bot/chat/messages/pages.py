@@ -1,0 +1,90 @@
+"""Lists of papers, a page at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import discord
+
+from bot.chat.messages.escaping import escape
+from bot.chat.messages.parts import Item, button, byline, embed
+from bot.library.finding import Spans
+from storage.models import Paper
+
+T = TypeVar("T")
+PAGE_SIZE = 5
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    everything: Sequence[T]
+    asked: int = 0  # a list may have shrunk since its button was made
+
+    @property
+    def last(self) -> int:
+        return max(len(self.everything) - 1, 0) // PAGE_SIZE
+
+    @property
+    def number(self) -> int:
+        return min(max(self.asked, 0), self.last)
+
+    @property
+    def items(self) -> Sequence[T]:
+        return self.everything[self.number * PAGE_SIZE :][:PAGE_SIZE]
+
+    def embed(
+        self, title: str, entries: Sequence[str], remembered: Mapping[str, object] | None = None
+    ) -> discord.Embed:
+        """`remembered` goes in the footer, from where `recall` reads it for the next page."""
+        numbered = enumerate(entries, start=self.number * PAGE_SIZE + 1)
+        listing = embed(title, "\n\n".join(f"`{number}` {entry}" for number, entry in numbered))
+        stated = {
+            name: " ".join(str(value).split())
+            for name, value in (remembered or {}).items()
+            if value is not None
+        }
+        footer = [f"Page {self.number + 1} of {self.last + 1}"] * bool(self.last)
+        footer += [f"{name}: {value}" for name, value in stated.items() if value]
+        return listing.set_footer(text="\n".join(footer)) if footer else listing
+
+    def buttons(self, action: str, *arguments: object) -> list[Item]:
+        if not self.last:
+            return []
+        return [
+            button("Previous", action, *arguments, self.number - 1, disabled=self.number == 0),
+            button("Next", action, *arguments, self.number + 1, disabled=self.number == self.last),
+        ]
+
+
+def recall(message: discord.Message | None) -> dict[str, str]:
+    footer = (message.embeds[0].footer.text or "") if message and message.embeds else ""
+    return {name: value for name, _, value in (line.partition(": ") for line in footer.split("\n"))}
+
+
+def entry(paper: Paper, *facts: str, bold: Spans = (), byline_bold: Spans = ()) -> str:
+    """A title over a line of small print. `facts` are Markdown."""
+    small = [escape(byline(paper), 130, bold=byline_bold), *facts, *["untitled"] * paper.title_derived]
+    return escape(paper.title, 220, bold=bold) + (
+        f"\n-# {' · '.join(filter(None, small))}" if any(small) else ""
+    )
+
+
+def excerpt(text: str, spans: Spans, width: int = 130) -> str:
+    """The stretch of `text` with the most matches, those in bold."""
+    if not spans:
+        return ""
+
+    def variety(start: int) -> int:
+        return len({text[a:b].lower() for a, b in spans if start <= a and b <= start + width - 30})
+
+    first = max((start for start, _ in spans[:40]), key=variety)
+    begin = (
+        text.rfind(" ", 0, max(first - 20, 0)) + 1
+        if first < 60 or " " in text[first - 60 : first - 20]
+        else first
+    )
+    end = text.find(" ", begin + width)
+    shown = text[begin:] if end < 0 else text[begin:end] + "…"
+    lead = "…" * bool(begin)
+    shifted = [(a - begin + len(lead), b - begin + len(lead)) for a, b in spans if a >= begin]
+    return escape(lead + shown, 240, bold=shifted)

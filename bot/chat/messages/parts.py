@@ -1,0 +1,128 @@
+"""What messages are built from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import discord
+
+from bot.chat.messages.escaping import clip, escape, link
+from bot.text.links import paper_link, pdf_link, web_url
+from storage.models import Paper
+from storage.posts import Posting
+
+COLOUR = discord.Colour(0x4C7BD9)
+LONGEST_BUTTON_URL = 512
+PREFIX = "pd"
+Item = discord.ui.Item[discord.ui.View]
+
+
+@dataclass(frozen=True)
+class Content:
+    text: str | None = None  # Markdown: whatever came from a paper or a person is escaped already
+    embed: discord.Embed | None = None
+    rows: Sequence[Sequence[Item]] = ()
+    file: discord.File | None = None
+
+    def for_sending(self) -> dict[str, Any]:
+        given = {"content": self.text, "embed": self.embed, "view": self._view(), "file": self.file}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def for_editing(self) -> dict[str, Any]:
+        files = {"attachments": [self.file]} if self.file else {}
+        return {"content": self.text, "embed": self.embed, "view": self._view(), **files}
+
+    def _view(self) -> discord.ui.View | None:
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(filter(None, self.rows)):
+            for item in row:
+                item.row = number
+                view.add_item(item)
+        # discord.py keeps no stopped view. Clicks are routed by their ids alone, so none ever expires.
+        view.stop()
+        return view if view.children else None
+
+
+def plain(text: str) -> Content:
+    return Content(escape(text))
+
+
+def embed(title: str, description: str = "") -> discord.Embed:
+    return discord.Embed(
+        title=escape(title, 256, links=False), description=description or None, colour=COLOUR
+    )
+
+
+def control_id(action: str, *arguments: object) -> str:
+    """Posted ids are answered for ever: never change what an existing action means."""
+    return ":".join(map(str, (PREFIX, action, *arguments)))
+
+
+def button(
+    label: str,
+    action: str,
+    *arguments: object,
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    disabled: bool = False,
+) -> Item:
+    return discord.ui.Button(
+        label=label, custom_id=control_id(action, *arguments), style=style, disabled=disabled
+    )
+
+
+def link_buttons(paper: Paper) -> list[Item]:
+    urls = {
+        "Paper": paper_link(paper),
+        "PDF": pdf_link(paper),
+        "Code": paper.code_url,
+        "Model": paper.model_url,
+    }
+    usable = {label: web_url(url) for label, url in urls.items()}
+    return [
+        discord.ui.Button(label=label, url=url)
+        for label, url in usable.items()
+        if 0 < len(url) <= LONGEST_BUTTON_URL
+    ]
+
+
+def picker(
+    papers: Iterable[Paper], action: str = "open", *arguments: object, prompt: str = "Open a paper…"
+) -> list[Item]:
+    options = [
+        discord.SelectOption(
+            label=clip(paper.title, 100), value=str(paper.id), description=clip(byline(paper), 100) or None
+        )
+        for paper in {paper.id: paper for paper in papers}.values()
+    ]
+    menu: Item = discord.ui.Select(
+        custom_id=control_id(action, *arguments), placeholder=prompt, options=options
+    )
+    return [menu] if options else []
+
+
+def names(authors: Sequence[str], most: int) -> str:
+    shown = ", ".join(clip(name, 60) for name in authors[: most if len(authors) > most + 1 else None])
+    return f"{shown} and {len(authors) - most:,} others" if len(authors) > most + 1 else shown
+
+
+def place(paper: Paper) -> str:
+    year = str(paper.year) if paper.year and str(paper.year) not in paper.venue else ""
+    return f"{clip(paper.venue, 120)} {year}".strip()
+
+
+def byline(paper: Paper) -> str:
+    first = f"{clip(paper.authors[0], 60)} et al." if len(paper.authors) > 2 else names(paper.authors, 2)
+    return " · ".join(filter(None, (first, place(paper))))
+
+
+def message_url(guild_id: int, channel_id: int | None, message_id: int | None) -> str:
+    return f"https://discord.com/channels/{guild_id}/{channel_id}/{message_id}"
+
+
+def posting_link(guild_id: int, posting: Posting) -> str:
+    return link(long_date(posting.local_date), message_url(guild_id, posting.channel_id, posting.message_id))
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

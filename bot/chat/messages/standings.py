@@ -1,0 +1,65 @@
+"""How a server's digests are doing."""
+
+from collections.abc import Sequence
+
+from discord.utils import format_dt
+
+from bot.chat.messages.escaping import escape, link, within
+from bot.chat.messages.parts import Content, button, embed, long_date, message_url
+from bot.digest.managing import Standing
+from bot.digest.wording import describe_days
+from storage.posts import Post
+
+_STATES = {"pending": "still being delivered", "unknown": "outcome unknown", "missed": "missed"}
+_STOCK = {"low": "A week's papers at most are left.", "out": "No papers are left: waiting for new ones."}
+
+
+def next_post_line(standing: Standing) -> str:
+    if standing.digest.paused:
+        return f"**Paused.** {escape(standing.digest.paused, 200)}"
+    if standing.is_due:
+        return "Next post: today's is due now."
+    return f"Next post: {format_dt(standing.next_at, 'F')}, {format_dt(standing.next_at, 'R')}."
+
+
+def digest_lines(standing: Standing) -> str:
+    digest, options = standing.digest, standing.digest.options
+    settings = [
+        f"<#{digest.channel_id}> at {options.time:%H:%M} {escape(options.timezone)}, {describe_days(options.days)}",
+        f"on “{escape(options.topic, 60)}”" if options.topic else "",
+        f"{options.count} papers" * (options.count > 1),
+        f"pings <@&{options.role_id}>" if options.role_id else "",
+        "with a thread" * options.thread,
+        "learning off" * (not options.learn),
+    ]
+    lines = [", ".join(filter(None, settings)), next_post_line(standing), _STOCK.get(digest.stock, "")]
+    return "\n".join(filter(None, [*lines, _last_post_line(standing.last)]))
+
+
+def _last_post_line(post: Post | None) -> str:
+    if post is None:
+        return ""
+    day = long_date(post.local_date)
+    url = message_url(post.guild_id, post.message_channel_id, post.message_id)
+    outcome = link(day, url) if post.state == "sent" else f"{day}, **{_STATES[post.state]}**"
+    return f"Last post: {outcome}. {escape(post.note, 260)}".strip()
+
+
+def describe_digests(standings: Sequence[Standing], limit: int) -> str:
+    """Those in trouble come first, in case not all of them fit."""
+    ordered = sorted(standings, key=lambda each: not (each.digest.paused or (each.last and each.last.note)))
+    blocks = [f"{digest_lines(each)}\n" for each in ordered]
+    return within(blocks, limit).strip() or "No digest yet. Start one with `/paper-admin digest set`."
+
+
+def digest_list(standings: Sequence[Standing], deleted: Sequence[int]) -> Content:
+    """A deleted channel cannot be named in a command, so its digest gets a button."""
+    removals = [
+        button(
+            f"Remove the digest of a deleted channel{f' ({number})' * (len(deleted) > 1)}",
+            "remove-digest",
+            channel_id,
+        )
+        for number, channel_id in enumerate(deleted[:5], start=1)
+    ]
+    return Content(None, embed("Digests", describe_digests(standings, 4096)), [removals])

@@ -1,0 +1,121 @@
+"""Answering an interaction: in time, once, and with one handler for whatever goes wrong."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+import discord
+from discord import app_commands
+
+from bot.chat.messages.parts import Content, plain
+from storage.errors import PaperdayError, StorageError
+
+if TYPE_CHECKING:
+    from bot.chat.client import Paperday
+
+log = logging.getLogger(__name__)
+
+Interaction: TypeAlias = discord.Interaction["Paperday"]
+DEFER_AFTER_SECONDS = 1.5  # of the 3 that Discord allows
+_EXPIRED = {10015, 10062, 40060, 50027}
+
+
+@dataclass
+class _Turn:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    timer: asyncio.TimerHandle | None = None
+    placeholder: bool = False  # a private "thinking" message is waiting to be replaced
+
+
+def _turn(interaction: Interaction) -> _Turn:
+    turn: _Turn = interaction.extras.setdefault("turn", _Turn())
+    if turn.timer:
+        turn.timer.cancel()
+    return turn
+
+
+def watch_deadline(interaction: Interaction) -> None:
+    """Defer by itself if the answer is slow, so that quick answers take one request and slow ones never lapse."""
+    _turn(interaction).timer = asyncio.get_running_loop().call_later(
+        DEFER_AFTER_SECONDS, lambda: interaction.client.spawn(guarded(interaction, defer))
+    )
+
+
+async def defer(interaction: Interaction) -> None:
+    turn = _turn(interaction)
+    async with turn.lock:
+        if not interaction.response.is_done():
+            turn.placeholder = interaction.type is not discord.InteractionType.component
+            await interaction.response.defer(ephemeral=turn.placeholder, thinking=turn.placeholder)
+
+
+async def reply(interaction: Interaction, content: Content, *, public: bool = False) -> None:
+    """A new message, seen by the asker alone unless `public`."""
+    turn = _turn(interaction)
+    async with turn.lock:
+        if not interaction.response.is_done():
+            await interaction.response.send_message(**content.for_sending(), ephemeral=not public)
+            return
+        if turn.placeholder:
+            await interaction.edit_original_response(
+                **(plain("Here it is.") if public else content).for_editing()
+            )
+        if public or not turn.placeholder:
+            await interaction.followup.send(**content.for_sending(), ephemeral=not public)
+
+
+async def say(interaction: Interaction, text: str) -> None:
+    await reply(interaction, plain(text))
+
+
+async def redraw(interaction: Interaction, content: Content) -> None:
+    """Replace the message whose button was clicked."""
+    async with _turn(interaction).lock:
+        if interaction.response.is_done():
+            await interaction.edit_original_response(**content.for_editing())
+        else:
+            await interaction.response.edit_message(**content.for_editing())
+
+
+async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
+    async with _turn(interaction).lock:
+        if interaction.response.is_done():
+            raise PaperdayError("I was too slow to open the form. Please try again.")
+        form.stop()  # like a button, it is answered by its id
+        await interaction.response.send_modal(form)
+
+
+async def guarded(interaction: Interaction, work: Callable[[Interaction], Awaitable[None]]) -> None:
+    try:
+        await work(interaction)
+    except Exception as error:
+        await handle_error(interaction, error)
+
+
+async def handle_error(interaction: Interaction, error: BaseException) -> None:
+    """The user gets a plain private sentence, and the log gets the trace of anything unforeseen."""
+    if isinstance(error, app_commands.CommandInvokeError):
+        error = error.original
+    what = interaction.command.qualified_name if interaction.command else "a button"
+    if isinstance(error, discord.HTTPException) and error.code in _EXPIRED:
+        _turn(interaction)
+        log.warning(
+            "Discord no longer takes an answer to %s (%d). Is a second copy running?", what, error.code
+        )
+        return
+    if isinstance(error, StorageError):
+        log.error("%s", error)
+    if isinstance(error, PaperdayError):
+        sentence = str(error)
+    elif isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        sentence = "That command has just changed. Reload Discord and try again."
+    else:
+        log.error("Answering %s failed", what, exc_info=error)
+        sentence = "Something went wrong on my side. It is in the bot's log; please try again."
+    try:
+        if interaction.type is not discord.InteractionType.autocomplete:
+            await say(interaction, sentence)
+    except discord.HTTPException as failure:
+        log.warning("The error in %s could not be shown: %s", what, failure)

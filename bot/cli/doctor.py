@@ -1,0 +1,149 @@
+"""`paperday doctor`: a check of the set-up, with a remedy for each failure."""
+
+import asyncio
+import importlib.util
+import os
+import shutil
+import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.terminal import say
+from storage.errors import PaperdayError
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+
+LEAST_FREE_MEGABYTES = 100
+
+
+@click.command()
+@click.option("--sources", is_flag=True, help="Check the online sources even without a token.")
+def doctor(sources: bool) -> None:
+    """Check the settings, folder, database, index and model; with a token, the login and sources too."""
+    from bot.config import Settings
+
+    try:
+        settings = Settings.from_env()
+    except PaperdayError as error:
+        say(f"FAIL settings: {error}")
+        sys.exit(1)
+    say("ok   settings: valid")
+    if not asyncio.run(_examine(settings, sources or settings.token is not None)):
+        sys.exit(1)
+
+
+async def _examine(settings: "Settings", online: bool) -> bool:
+    healthy = await _check("folder", partial(asyncio.to_thread, _folder, settings))
+    if await _check("database", partial(asyncio.to_thread, _database, settings)):
+        if settings.db.exists():
+            healthy &= await _check("index", partial(_index, settings))
+        healthy &= await _check("model", partial(asyncio.to_thread, _model, settings))
+    else:
+        healthy = False
+    if settings.token:
+        from bot.chat.running import check_login
+
+        healthy &= await _check("Discord", partial(check_login, settings.required_token()))
+    else:
+        say("skip Discord: no DISCORD_TOKEN. `paperday run` needs one: see .env.example.")
+    return (await _sources(settings) if online else True) and healthy
+
+
+async def _check(name: str, check: Callable[[], Awaitable[str]]) -> bool:
+    try:
+        say(f"ok   {name}: {await check()}")
+    except PaperdayError as error:
+        say(f"FAIL {name}: {error}")
+        return False
+    return True
+
+
+def _folder(settings: "Settings") -> str:
+    from bot.library.folder import survey
+    from bot.library.report import counted
+
+    found = survey(settings.papers)
+    closed = [
+        *found.unreadable,
+        *(key.name for key, (path, _) in found.files.items() if not os.access(path, os.R_OK)),
+    ]
+    if closed:
+        raise PaperdayError(
+            f"{', '.join(closed[:5])} cannot be read. Let this user read them, or remove them."
+        )
+    if not settings.papers.exists() and "papers" in settings.model_fields_set:
+        raise PaperdayError(f"{settings.papers} does not exist. Create it, or correct PAPERDAY_PAPERS.")
+    advice = "" if found.files else ". Put paper files there to replace the starter library"
+    return f"{counted(len(found.files), 'file')} in {settings.papers}{advice}"
+
+
+def _database(settings: "Settings") -> str:
+    from storage.schema import find_damage, migrate
+
+    folder = next(parent for parent in settings.db.parents if parent.exists())
+    if not folder.is_dir() or not all(
+        os.access(path, os.W_OK) for path in (folder, settings.db) if path.exists()
+    ):
+        raise PaperdayError(
+            f"{settings.db} cannot be written. Let this user write there, or change PAPERDAY_DB."
+        )
+    if shutil.disk_usage(folder).free < LEAST_FREE_MEGABYTES << 20:
+        raise PaperdayError(f"Under {LEAST_FREE_MEGABYTES} MB are free at {folder}. Free some space.")
+    if not settings.db.exists():
+        return f"{settings.db} will be created"
+    migrate(settings.db)
+    if damage := find_damage(settings.db):
+        raise PaperdayError(f"{settings.db} is damaged ({damage[0]}). Stop the bot and restore a backup.")
+    return f"{settings.db} is sound"
+
+
+async def _index(settings: "Settings") -> str:
+    from bot.app import open_library
+    from bot.library.report import counted
+
+    async with open_library(settings) as library:
+        was_current = await library.engine.index_is_current()
+        papers = await library.about("", 0)
+        unread = [
+            source
+            for source in await library.papers.sources()
+            if source.kind == "file" and source.state.error
+        ]
+    for file in unread:
+        say(f"warn {file.name}: {file.state.error}")
+    return f"{'current' if was_current else 'rebuilt'}, with {counted(len(papers), 'shared paper')}"
+
+
+def _model(settings: "Settings") -> str:
+    from bot.library.engine import index_folder
+    from bot.search.embeddings import Embeddings
+
+    if settings.model == "off" or not importlib.util.find_spec("onnxruntime"):
+        return "not in use; search by meaning needs the `semantic` extra, and PAPERDAY_MODEL not set to off"
+    embeddings = Embeddings(settings.model, settings.db, index_folder(settings.db))
+    try:
+        embeddings.load()
+        if embeddings.vectors is None:
+            raise PaperdayError(
+                f"{embeddings.status()}. Check the network, or set PAPERDAY_MODEL to a folder or off."
+            )
+        return embeddings.status()
+    finally:
+        embeddings.close()
+
+
+async def _sources(settings: "Settings") -> bool:
+    from bot.sources.online.fetcher import Fetcher
+
+    fetcher = Fetcher(settings.addresses)
+    try:
+        troubles = await fetcher.check()
+    finally:
+        await fetcher.close()
+    for service, trouble in troubles.items():
+        say(f"FAIL {service}: {trouble}" if trouble else f"ok   {service}: answers")
+    return not any(troubles.values())

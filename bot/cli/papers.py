@@ -1,0 +1,146 @@
+"""Commands that load, search and hand out the library."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from bot.cli.terminal import progress_line, say, show_report, warn, with_library
+from storage.encoding import as_json
+from storage.errors import PaperdayError
+
+if TYPE_CHECKING:
+    from bot.library.finding import Found
+    from bot.library.library import Library
+
+
+@click.command()
+@click.option("--force", is_flag=True, help="Read every file again, and accept a missing or emptied folder.")
+def reload(force: bool) -> None:
+    """Bring the library in line with the papers folder."""
+    with progress_line() as progress:
+        report = with_library(lambda library: library.reload(force=force, progress=progress))
+    show_report(report)
+    if report.failed:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option("--json", "for_script", is_flag=True, help="Answer with one line of JSON.")
+@click.option("--batch", is_flag=True, help="Read a query a line, and answer each with a line of JSON.")
+@click.option("--complete", is_flag=True, help="Answer as autocomplete does.")
+@click.option("--venue", default="", help="Only papers from this venue.")
+@click.option("--year", type=int, help="Only papers from this year.")
+@click.option("--author", default="", help="Only papers by this author.")
+@click.option("--has-code/--no-code", default=None, help="Only papers with, or without, a code link.")
+def search(query: tuple[str, ...], for_script: bool, batch: bool, complete: bool, **narrowing: Any) -> None:
+    """Find papers in the shared library."""
+    from bot.search.asking import Filters
+
+    if batch == bool(query):
+        raise click.UsageError("Give a query, or --batch to read queries from standard input.")
+    filters = Filters(**narrowing)
+
+    async def work(library: "Library") -> None:
+        if not await library.papers.newest_id():
+            warn("The library is empty. Run `paperday reload` first.")
+        await asyncio.to_thread(library.engine.embeddings.load)
+        await library.engine.searcher()
+        ask = library.complete if complete else library.find
+        for line in sys.stdin if batch else [" ".join(query)]:
+            start = time.perf_counter()
+            try:
+                found = await ask(line.strip(), filters=filters, limit=10)
+            except PaperdayError as error:
+                if not batch:
+                    raise
+                say(as_json({"ms": 0, "confident": False, "results": [], "error": str(error)}))
+            else:
+                milliseconds = (time.perf_counter() - start) * 1000
+                say(_json_answer(found, milliseconds) if batch or for_script else _readable_answer(found))
+
+    with_library(work)
+
+
+def _json_answer(found: "Found", milliseconds: float) -> str:
+    from bot.sources.export import paper_json
+
+    results = [paper_json(paper) for paper in found.papers]
+    answer = {"confident": found.confident, "corrections": found.corrections, "results": results}
+    return as_json({"ms": round(milliseconds, 3), **answer})
+
+
+def _readable_answer(found: "Found") -> str:
+    from bot.text.links import paper_link
+
+    if not found.papers:
+        return "Nothing found. Try fewer or other words, an author, or an arXiv id."
+    lines = [f"Read “{typed}” as “{meant}”." for typed, meant in found.corrections.items()]
+    for paper in found.papers[:1] if found.confident else found.papers:
+        lines.append(
+            f"#{paper.id} {paper.title}{' (label from the abstract)' if paper.title_derived else ''}"
+        )
+        names = ", ".join(paper.authors[:3]) + (" et al." if len(paper.authors) > 3 else "")
+        facts = (names, f"{paper.venue} {paper.year or ''}".strip(), paper_link(paper))
+        if any(facts):
+            lines.append("    " + " · ".join(filter(None, facts)))
+        if found.confident and (paper.abstract or paper.summary):
+            text = paper.abstract or f"Summary (model-written): {paper.summary}"
+            lines += ["", click.wrap_text(text, initial_indent="    ", subsequent_indent="    ")]
+    return "\n".join(lines)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def inspect(file: Path) -> None:
+    """Print each record of FILE as a line of JSON. Stores nothing."""
+    from bot.library.report import located
+    from bot.sources.export import paper_json
+    from bot.sources.files import read_file
+    from bot.text.tidy import tidy
+
+    reading = read_file(file)
+    for record in reading.records:
+        say(as_json(paper_json(tidy(record)) | {"id": None}))
+    for problem in reading.problems:
+        warn(located(file.name, problem))
+    if not reading.records and any(problem.skipped for problem in reading.problems):
+        sys.exit(1)
+
+
+@click.command()
+@click.option("--format", "form", type=click.Choice(["jsonl", "bibtex", "ris", "csv"]), default="jsonl")
+def export(form: Literal["jsonl", "bibtex", "ris", "csv"]) -> None:
+    """Write the shared library to standard output, in id order."""
+    from bot.sources.export import write
+    from storage.listing import read_listing
+
+    async def work(library: "Library") -> None:
+        with read_listing(library.db_path) as listing:
+            sys.stdout.buffer.writelines(text.encode() for text in write(listing.shared(), form))
+            sys.stdout.buffer.flush()
+
+    with_library(work)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+def backup(file: Path) -> None:
+    """Copy the database to FILE. Safe while the bot runs."""
+    from bot.config import Settings
+    from storage.schema import back_up
+
+    db = Settings.from_env().db
+    if not db.exists():
+        raise PaperdayError(f"There is no database at {db}. Check PAPERDAY_DB.")
+    if file.resolve() in {db.resolve().with_name(db.name + end) for end in ("", "-wal", "-shm")}:
+        raise PaperdayError("That is the database itself. Name another file.")
+    back_up(db, file)
+    say(f"Backed up to {file}.")
+
+
+COMMANDS = (reload, search, inspect, export, backup)

@@ -1,0 +1,70 @@
+"""Commands that run the bot."""
+
+import asyncio
+import importlib.util
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import click
+
+from bot.cli.terminal import say
+from storage.errors import PaperdayError
+
+
+@click.command()
+def run() -> None:
+    """Load what changed in the papers folder, connect to Discord and print the invite link."""
+    from bot.app import create_client
+    from bot.chat.running import serve
+    from bot.config import Settings
+
+    settings = Settings.from_env()
+    token = settings.required_token()
+    logging.getLogger("bot").setLevel(logging.INFO)
+    asyncio.run(serve(create_client(settings), token, say))
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="[PATH]...")
+@click.option("--port", type=click.IntRange(1, 65535), help="Serve on this port of 127.0.0.1.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def demo(paths: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
+    """Try the bot in a simulated server, with the papers in each PATH or the starter library."""
+    if not all(map(importlib.util.find_spec, ("simcord", "markdown_it", "linkify_it", "regex", "PIL"))):
+        raise PaperdayError(
+            'The demo needs its extra. In a clone, run `make demo` or `pip install ".[demo]"`.'
+        )
+    from bot.app import create_client
+    from bot.chat.demo import run_demo
+    from bot.config import Settings
+
+    def show(url: str) -> None:
+        say(f"The demo is at {url}")
+        say("Type /paper in the message box. Switch between admin and member in the toolbar. Ctrl-C ends it.")
+        # With no screen, a text browser would take over the terminal.
+        has_screen = sys.platform != "linux" or any(
+            map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+        )
+        if has_screen and not no_browser:
+            webbrowser.open(url)
+
+    with tempfile.TemporaryDirectory(prefix="paperday-demo-", ignore_cleanup_errors=True) as scratch:
+        folder = paths[0].absolute() if len(paths) == 1 else _gathered(paths, Path(scratch, "papers"))
+        throwaway = {"papers": folder, "db": Path(scratch, "demo.db"), "shards": 1}
+        asyncio.run(run_demo(create_client(Settings.from_env().model_copy(update=throwaway)), port, show))
+
+
+def _gathered(paths: tuple[Path, ...], folder: Path) -> Path:
+    for number, path in enumerate(paths, start=1):
+        (folder / str(number)).mkdir(parents=True)
+        copy = shutil.copytree if path.is_dir() else shutil.copy
+        copy(path, folder / str(number) / path.resolve().name)
+    return folder
+
+
+COMMANDS = (run, demo)

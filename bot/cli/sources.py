@@ -1,0 +1,68 @@
+"""`paperday source`: the online sources."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.terminal import progress_line, say, show_report, with_library
+
+if TYPE_CHECKING:
+    from bot.library.library import Library
+    from bot.library.report import Report
+
+
+@click.group()
+def source() -> None:
+    """Keep whole conferences and daily feeds in the library."""
+
+
+@source.command()
+@click.argument("name")
+@click.option(
+    "--keep-days", type=click.IntRange(1, 36_500), help="How long a daily source's papers stay (90)."
+)
+def add(name: str, keep_days: int | None) -> None:
+    """Fetch and keep a source: pmlr:306, icml:2026, neurips:2025, iclr:2026, arxiv:cs.LG or hf-daily."""
+    with progress_line() as progress:
+        report = with_library(lambda library: library.online.add(name, keep_days, progress))
+    show_report(report)
+
+
+@source.command("list")
+def list_sources() -> None:
+    """Show each source, and how its last refresh went."""
+    from bot.library.online import describe
+
+    sources = with_library(lambda library: library.online.sources())
+    say(
+        "\n".join(map(describe, sources))
+        or "There are no online sources. Add one with `paperday source add`."
+    )
+
+
+@source.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Drop a source. Its papers leave search, but still open from saves and history."""
+    show_report(with_library(lambda library: library.online.remove(name)))
+
+
+@source.command()
+@click.argument("name", required=False)
+def refresh(name: str | None) -> None:
+    """Fetch one source again now, or all of them."""
+
+    async def work(library: "Library") -> dict[str, "Report"]:
+        sources = [await library.online.named(name)] if name else await library.online.sources()
+        return {each.name: await library.online.refresh(each, progress) for each in sources}
+
+    with progress_line() as progress:
+        reports = with_library(work)
+    if not reports:
+        say("There are no online sources.")
+    for source_name, report in reports.items():
+        say(f"{source_name}:")
+        show_report(report)
+    if any(report.failed for report in reports.values()):
+        sys.exit(1)

@@ -1,0 +1,148 @@
+"""Settings, read once from the environment and `.env`."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, SecretStr, ValidationError, field_validator
+
+from bot.sources.decoding import decode
+from bot.sources.online.addresses import Addresses, setting_name
+from storage.errors import PaperdayError
+
+
+class SettingsError(PaperdayError):
+    """A setting is missing or cannot be used."""
+
+
+class Settings(BaseModel):
+    """Each field's alias is its variable, and its description says what a good value is."""
+
+    model_config = ConfigDict(frozen=True, populate_by_name=True, validate_default=True)
+
+    token: SecretStr | None = Field(None, alias="DISCORD_TOKEN", description="the bot's token, on one line")
+    papers: Path = Field(Path("papers"), alias="PAPERDAY_PAPERS", description="the path of a folder")
+    db: Path = Field(
+        Path("data/paperday.db"), alias="PAPERDAY_DB", description="the path of a file, not a folder"
+    )
+    operators: frozenset[PositiveInt] = Field(
+        frozenset(), alias="PAPERDAY_OPERATORS", description="user or role ids (digits), separated by commas"
+    )
+    shards: Annotated[int, Field(ge=1, le=1024)] | Literal["auto"] = Field(
+        1, alias="PAPERDAY_SHARDS", description="a number from 1 to 1024, or auto"
+    )
+    model: str = Field(
+        "Xenova/all-MiniLM-L6-v2", alias="PAPERDAY_MODEL", description="a hub name, a folder or off"
+    )
+    addresses: Addresses = Addresses()
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] | None = None) -> Self:
+        """From `environ` alone if given; else from the process's environment, and then `./.env`."""
+        layers = [read_env_file(Path(".env")), os.environ] if environ is None else [environ]
+        given = {name: value.strip() for layer in layers for name, value in layer.items() if value.strip()}
+        values = {name: given[name] for name in variables() if name in given}
+        try:
+            return cls.model_validate({**values, "addresses": _addresses(given)})
+        except ValidationError as error:
+            where = error.errors()[0]["loc"][0]
+            field = next(field for name, field in cls.model_fields.items() if where in (name, field.alias))
+            # The value is not repeated: it could be the token, pasted on the wrong line.
+            raise SettingsError(f"{field.alias} must be {field.description}. Correct it in .env.") from None
+
+    @field_validator("token", mode="before")
+    @classmethod
+    def _bare_token(cls, value: object) -> object:
+        if isinstance(value, str):
+            value = value.removeprefix("Bot ").strip("\"'“”‘’<> ")
+            if not re.fullmatch(r"[!-~]+", value):
+                raise ValueError("not a token")
+        return value
+
+    @field_validator("operators", mode="before")
+    @classmethod
+    def _split_ids(cls, value: object) -> object:
+        return re.findall(r"[^\s,;\[\]<>@&!]+", value) if isinstance(value, str) else value
+
+    @field_validator("shards", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("papers", "db")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        # A Windows path in double quotes has its \n and \t read as control characters.
+        if not str(path).isprintable():
+            raise ValueError("not a path")
+        return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111  (Path.expanduser can raise)
+
+    @field_validator("db")
+    @classmethod
+    def _not_a_folder(cls, path: Path) -> Path:
+        if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir can raise)
+            raise ValueError("a folder")
+        return path
+
+    def required_token(self) -> str:
+        if self.token is None:
+            raise SettingsError(
+                "DISCORD_TOKEN is not set. Copy .env.example to .env and paste in your bot's token, "
+                "or try `paperday demo`, which needs none."
+            )
+        return self.token.get_secret_value()
+
+
+def variables() -> list[str]:
+    """The name of every setting."""
+    own = [field.alias for field in Settings.model_fields.values() if field.alias]
+    return own + [setting_name(field.name) for field in fields(Addresses)]
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    """Reads the file as any editor saves it, and refuses a line that would otherwise be ignored."""
+    try:
+        text = decode(path.read_bytes()) if path.is_file() else ""
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read: {error.strerror}.") from error
+    known = variables()
+    for binding in parse_stream(io.StringIO(text)):
+        original, name = binding.original.string, (binding.key or "").upper()
+        line = binding.original.line + original[: len(original) - len(original.lstrip())].count("\n")
+        if binding.error or (name and binding.value is None):
+            raise SettingsError(
+                f"{path}, line {line}: write a setting as NAME=value, or begin the line with #."
+            )
+        if name.startswith("PAPERDAY") and name not in known:
+            raise SettingsError(
+                f"{path}, line {line}: there is no setting {name}. .env.example lists them all."
+            )
+    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
+    return {name.upper(): value for name, value in values.items() if value}
+
+
+def _addresses(given: Mapping[str, str]) -> Addresses:
+    chosen = {}
+    for field in fields(Addresses):
+        if url := given.get(name := setting_name(field.name)):
+            if not _is_web_address(url):
+                raise SettingsError(
+                    f"{name} must be an address beginning http:// or https://. Correct it in .env."
+                )
+            chosen[field.name] = url.rstrip("/")
+    return Addresses(**chosen)
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,136 @@
+"""Getting a claimed post into its channel exactly once."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass
+
+from bot.digest.schedule import local_day
+from bot.digest.sender import ChannelClosed, Letter, Message, Rejected, Sender, TryAgain, Undelivered
+from bot.library.engine import Clock
+from bot.library.library import Library
+from storage.database import Database
+from storage.digests import Digest, Digests
+from storage.posts import Post, Posts
+
+log = logging.getLogger(__name__)
+
+QUICK_RETRIES = (1, 2, 4)  # seconds; after these the minute tick takes over
+LONGEST_BACK_OFF = 15 * 60
+NONCE_TRUSTED_SECONDS = 60  # Discord promises only "a few minutes"
+
+
+@dataclass
+class _Doubt:
+    """What is known of earlier sends."""
+
+    may_have_arrived: bool
+    seen_absent: bool = False
+    nonce_holds_until: float = 0.0
+
+
+class Courier:
+    def __init__(self, db: Database, library: Library, sender: Sender, clock: Clock) -> None:
+        self._digests = Digests(db)
+        self._posts = Posts(db)
+        self._library = library
+        self._sender = sender
+        self._clock = clock
+        self.stopping = False
+
+    async def deliver(self, post: Post, digest: Digest | None, *, first: bool) -> str:
+        """Carry a post that this process owns as far as it will go. Gives the reason if it did not arrive.
+
+        With no `digest` the post's time is past: it is looked for and closed, but not sent.
+        """
+        doubt = _Doubt(may_have_arrived=not first and post.in_doubt)
+        pauses = iter(QUICK_RETRIES)
+        while True:
+            try:
+                return await self._attempt(post, digest, doubt)
+            except TryAgain as fault:
+                pause = next(pauses, None)
+                if pause is None or self.stopping:
+                    await self._put_off(post, doubt, str(fault))
+                    return f"{fault} I will keep trying."
+                await asyncio.sleep(pause)
+                if digest and local_day(digest, self._clock()) > post.local_date:
+                    digest = None
+            except ChannelClosed as fault:
+                await self._pause(post, digest, doubt, str(fault))
+                return f"{fault} The digest is paused."
+
+    async def _attempt(self, post: Post, digest: Digest | None, doubt: _Doubt) -> str:
+        if doubt.may_have_arrived:
+            sighting = await self._sender.look_for(post)
+            if isinstance(sighting, Message):
+                return await self._record(post, digest, sighting)
+            doubt.seen_absent = sighting == "absent"
+            if not doubt.seen_absent and not (digest and time.monotonic() < doubt.nonce_holds_until):
+                return await self._give_up_unsure(post)
+        if digest is None:
+            await self._posts.finish(
+                post, "missed", f"Its day ended before it could be sent. {post.note}".strip()
+            )
+            return "Its day is over."
+        letter = await self._letter(post, digest)
+        if not letter.papers:
+            await self._posts.withdraw(post)
+            return "Its paper was hidden meanwhile."
+        began = time.monotonic()
+        try:
+            message = await self._sender.send(letter)
+        except TryAgain as fault:
+            if fault.unclear and not doubt.may_have_arrived and self._sender.honours_nonce(post.channel_id):
+                doubt.nonce_holds_until = began + NONCE_TRUSTED_SECONDS
+            doubt.may_have_arrived |= fault.unclear
+            doubt.seen_absent &= not fault.unclear
+            raise
+        except Rejected as fault:
+            await self._digests.skip(post.guild_id, post.paper_ids[0])
+            await self._posts.finish(post, "missed", str(fault))
+            await self._sender.tell_admins(digest, f"Today's post was refused. {fault}")
+            return str(fault)
+        return await self._record(post, digest, message)
+
+    async def _letter(self, post: Post, digest: Digest) -> Letter:
+        papers = await self._library.by_id(post.paper_ids, post.guild_id)
+        return Letter(post, list(papers.values()), digest.options)
+
+    async def _record(self, post: Post, digest: Digest | None, message: Message) -> str:
+        await self._posts.finish(post, "sent", message=message)
+        log.info("Posted for %s in channel %d", post.local_date, post.channel_id)
+        if digest and digest.options.thread and (letter := await self._letter(post, digest)).papers:
+            try:
+                await self._sender.open_thread(letter, message)
+            except Undelivered as fault:
+                await self._posts.finish(post, "sent", f"Its thread could not be opened. {fault}", message)
+        return ""
+
+    async def _give_up_unsure(self, post: Post) -> str:
+        note = (
+            "I could not tell whether it arrived (that takes Read Message History, and a channel that is not "
+            "a forum), so I did not risk sending it twice. If it is not there, use /paper-admin digest post."
+        )
+        await self._posts.finish(post, "unknown", note)
+        log.warning("The post for %s in channel %d may not have arrived", post.local_date, post.channel_id)
+        return note
+
+    async def _put_off(self, post: Post, doubt: _Doubt, why: str) -> None:
+        retry_at = int(self._clock().timestamp()) + min(20 << min(post.attempts, 10), LONGEST_BACK_OFF)
+        await self._posts.put_off(post, why, retry_at=retry_at, in_doubt=doubt.may_have_arrived)
+        log.warning("The post in channel %d is put off: %s", post.channel_id, why)
+
+    async def _pause(self, post: Post, digest: Digest | None, doubt: _Doubt, why: str) -> None:
+        newly_paused = digest is not None and await self._digests.set_paused(post.channel_id, why)
+        if not doubt.may_have_arrived or doubt.seen_absent:
+            await self._posts.withdraw(post)
+        elif digest is None:
+            await self._give_up_unsure(post)
+        else:
+            await self._put_off(post, doubt, why)
+        if digest and newly_paused:
+            log.warning("The digest in channel %d is paused: %s", post.channel_id, why)
+            await self._sender.tell_admins(
+                digest, f"The digest is paused. {why} Then use /paper-admin digest resume."
+            )

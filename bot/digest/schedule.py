@@ -1,0 +1,41 @@
+"""When a post is due. Pure: every function is handed the time."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from storage.digests import Digest
+from storage.posts import Post
+
+# A last post dated further ahead than this was made under a wrong clock, and must not silence the digest.
+LONGEST_CLOCK_SETBACK = timedelta(days=30)
+
+
+def local_day(digest: Digest, moment: datetime) -> date:
+    return moment.astimezone(ZoneInfo(digest.options.timezone)).date()
+
+
+def due_at(day: date, at: time, zone: ZoneInfo) -> datetime:
+    """A time that happens twice is its first; one that a clock change skips comes as much later."""
+    moment = datetime.combine(day, at, zone).astimezone(UTC)
+    # Greenland skips from 23:00 to midnight, which would push the post out of its day.
+    return moment - timedelta(hours=1) if moment.astimezone(zone).date() > day else moment
+
+
+def is_covered(digest: Digest, last: Post | None, day: date) -> bool:
+    """Whether `day` has had its post, by the zone it was posted in or by the present one."""
+    if last is None:
+        return False
+    through = max(last.local_date, local_day(digest, datetime.fromtimestamp(last.claimed_at, UTC)))
+    return day <= through <= day + LONGEST_CLOCK_SETBACK
+
+
+def next_post(digest: Digest, last: Post | None, now: datetime) -> tuple[date, datetime]:
+    """The first day from today that is owed a post, and when. It is due if that moment has come."""
+    options = digest.options
+    day = local_day(digest, max(now, datetime.fromtimestamp(digest.starts_at, UTC) - timedelta(days=1)))
+    while True:
+        if day.weekday() in options.days and not is_covered(digest, last, day):
+            moment = due_at(day, options.time, ZoneInfo(options.timezone))
+            if moment.timestamp() >= digest.starts_at:
+                return day, moment
+        day += timedelta(days=1)

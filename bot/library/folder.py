@@ -1,0 +1,148 @@
+"""Comparing the papers folder with what the database has from it. Blocking."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bot.library.listed_links import with_known_links
+from bot.library.loading import Update
+from bot.library.report import Progress, located
+from bot.sources.reading import MAX_FILE_BYTES, MEGABYTE, READER_VERSION, Reading, SourceError
+from storage.catalog import Catalog, SourceKey
+from storage.models import SHARED
+from storage.sources import Source, SourceState
+
+MOST_PROBLEMS_KEPT = 1_000
+_IGNORED_STARTS = (".", "~$", "#")
+_IGNORED_ENDS = ("~", ".bak", ".sav", ".swp", ".swo", ".tmp", ".orig", ".part", ".crdownload")
+_IGNORED_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+@dataclass
+class Survey:
+    """The folder as it is now, from file sizes and times alone."""
+
+    files: dict[SourceKey, tuple[Path, os.stat_result]] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)  # a file or subfolder's name, and why
+
+    def changed(self, known: Mapping[SourceKey, Source]) -> list[SourceKey]:
+        return [
+            key
+            for key, (_, stat) in self.files.items()
+            if key not in known
+            or (known[key].state.stat, known[key].state.reader) != (_mark(stat), READER_VERSION)
+        ]
+
+    def vanished(self, known: Mapping[SourceKey, Source]) -> list[SourceKey]:
+        out_of_sight = tuple(f"{name}/" for name in self.unreadable)
+        return [
+            key
+            for key in known
+            if key.kind == "file" and key not in self.files and not f"{key.name}/".startswith(out_of_sight)
+        ]
+
+
+def survey(folder: Path) -> Survey:
+    found = Survey()
+    visited: set[tuple[int, int]] = set()
+    waiting = [folder] if os.path.lexists(folder) else []
+    while waiting:
+        path = waiting.pop()
+        relative = path.name if path == folder else path.relative_to(folder).as_posix()
+        name = relative.encode(errors="backslashreplace").decode()
+        try:
+            stat = path.stat()
+            if path.is_file():
+                found.files[SourceKey(SHARED, "file", name)] = (path, stat)
+            elif path.is_dir() and (stat.st_dev, stat.st_ino) not in visited:  # links can form a loop
+                visited.add((stat.st_dev, stat.st_ino))
+                waiting += sorted(
+                    (entry for entry in path.iterdir() if not _passed_over(entry)), reverse=True
+                )
+        except OSError as error:
+            found.unreadable[name] = error.strerror or "It cannot be read"
+    return found
+
+
+def _passed_over(path: Path) -> bool:
+    name = path.name.lower()
+    return (
+        name.startswith(_IGNORED_STARTS)
+        or name.endswith(_IGNORED_ENDS)
+        or name in _IGNORED_NAMES
+        or name.split(".")[0] == "readme"
+    )
+
+
+def _mark(stat: os.stat_result) -> str:
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+
+def read_changes(catalog: Catalog, found: Survey, progress: Progress, *, force: bool) -> list[Update]:
+    known = catalog.sources(SHARED)
+    updates = [Update(key, None, whole=True) for key in found.vanished(known)]
+    for key in found.files if force else found.changed(known):
+        progress(f"Reading {key.name}")
+        source = known.get(key)
+        earlier = source.state if source else SourceState()
+        try:
+            update = _read(catalog, key, *found.files[key], SourceState() if force else earlier)
+            if update.whole and not update.records and update.state and update.state.skipped and not force:
+                # Nothing in it could be read, which is no sign that its papers are meant to go.
+                update = Update(key, replace(update.state, sha256="", error="No paper in it could be read."))
+        except (SourceError, OSError) as error:
+            why = (
+                f"{error.strerror}."
+                if isinstance(error, OSError)
+                else str(error).removeprefix(f"{key.name}: ")
+            )
+            update = Update(key, SourceState(error=why))
+        updates.append(update)
+    return updates
+
+
+def _read(catalog: Catalog, key: SourceKey, path: Path, stat: os.stat_result, earlier: SourceState) -> Update:
+    if stat.st_size > MAX_FILE_BYTES:
+        raise SourceError(f"It is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
+    data = path.read_bytes()
+    checksum = hashlib.sha256(memoryview(data)[: earlier.size])
+    begins_as_before = checksum.hexdigest() == earlier.sha256 and earlier.reader == READER_VERSION
+    checksum.update(memoryview(data)[earlier.size :])
+    marks = {"stat": _mark(stat), "size": len(data), "sha256": checksum.hexdigest(), "reader": READER_VERSION}
+    if begins_as_before and len(data) == earlier.size:
+        return Update(key, replace(earlier, **marks))
+
+    from bot.sources.files import read_bytes  # the readers are slow to import, and most starts need none
+
+    if begins_as_before and (appended := _appended(data, earlier.size, key.name)):
+        return Update(key, replace(earlier, **marks), appended.records)
+    reading = read_bytes(data, key.name)
+    records, pending = with_known_links(catalog, key, reading.records)
+    return Update(key, replace(outcome(key.name, reading), pending=pending, **marks), records, whole=True)
+
+
+def _appended(data: bytes, start: int, name: str) -> Reading | None:
+    """The lines added to a JSON Lines file, if they read cleanly by themselves."""
+    from bot.sources.files import is_json_lines, read_bytes
+
+    if data[start - 1 : start] != b"\n" or not is_json_lines(data[:MEGABYTE]):
+        return None
+    try:
+        reading = read_bytes(data[start:], name)
+    except SourceError:
+        return None
+    plain = data[start:].lstrip().startswith(b"{") and all(
+        record.title or record.abstract for record in reading.records
+    )
+    return reading if plain and not reading.problems else None
+
+
+def outcome(name: str, reading: Reading) -> SourceState:
+    problems = [located(name, problem) for problem in reading.problems[:MOST_PROBLEMS_KEPT]]
+    if more := len(reading.problems) - len(problems):
+        problems.append(f"{name}: {more:,} more problems. `paperday inspect` lists them all.")
+    return SourceState(problems=tuple(problems), skipped=sum(problem.skipped for problem in reading.problems))

@@ -1,0 +1,98 @@
+"""Grouping descriptions into papers, and choosing each paper's best values. Pure."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+
+from msgspec.structs import astuple, replace
+
+from bot.library.matching import Match, conflict, match, merge_keys
+from storage.encoding import as_json
+from storage.models import Paper
+
+# A key that more descriptions share is a stock phrase. Comparing only neighbours there keeps a load linear.
+CROWD = 30
+_PREPRINT = re.compile(r"rxiv|^corr\b|preprint|^submitted|withdrawn|hugging ?face", re.IGNORECASE)
+_FIRST_STATED = ("url", "pdf_url", "code_url", "model_url", "doi", "arxiv_id", "openreview_id", "summary")
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One description of a paper."""
+
+    paper: Paper
+    paper_id: int | None = None  # the paper it belongs to so far
+    record_id: int | None = None
+    anchor: bool = False  # a shared paper: a server's records may join it, but never join two together
+    keys: list[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.keys = merge_keys(self.paper)
+
+
+def group(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """One group a paper, ordered by their first entries. Which entries go together ignores their order."""
+    group_of = {entry: [entry] for entry in entries}
+    links = [(-strength, as_json(a.paper), as_json(b.paper), a, b) for strength, a, b in _links(entries)]
+    for weakness, _, _, one, other in sorted(links, key=lambda link: link[:3]):
+        smaller, larger = sorted((group_of[one], group_of[other]), key=len)
+        if smaller is not larger and _may_join(smaller, larger, Match(-weakness)):
+            larger += smaller
+            group_of.update(dict.fromkeys(smaller, larger))
+    return list({id(members): members for members in group_of.values()}.values())
+
+
+def _links(entries: Sequence[Entry]) -> Iterator[tuple[Match, Entry, Entry]]:
+    sharing: defaultdict[int, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        for key in entry.keys:
+            sharing[key].append(entry)
+    pairs: dict[tuple[Entry, Entry], None] = {}
+    for bucket in sharing.values():
+        if len(bucket) > 1:
+            bucket.sort(key=lambda entry: (entry.paper.abstract, entry.paper.authors, as_json(entry.paper)))
+            pairs.update(dict.fromkeys(pairwise(bucket) if len(bucket) > CROWD else combinations(bucket, 2)))
+    for one, other in pairs:
+        if strength := match(one.paper, other.paper):
+            yield strength, one, other
+
+
+def _may_join(smaller: list[Entry], larger: list[Entry], strength: Match) -> bool:
+    if any(entry.anchor for entry in smaller) and any(entry.anchor for entry in larger):
+        return False
+    return strength is Match.STRONG or not any(
+        conflict(one.paper, other.paper) for one in smaller[:CROWD] for other in larger[:CROWD]
+    )
+
+
+def combine(papers: Sequence[Paper]) -> Paper:
+    """The best value of each field, whatever the order of `papers`."""
+    if len(papers) == 1:
+        return papers[0]
+    ranked = sorted(papers, key=_authority, reverse=True)
+    fullest = max(ranked, key=lambda paper: len(paper.abstract))
+    titled = [paper for paper in ranked if not paper.title_derived]
+    named = min(titled, key=lambda paper: paper.title.isupper() or paper.title.islower(), default=fullest)
+    # "ICML" reads and filters better than the full name of its proceedings.
+    placed = min(ranked, key=lambda paper: (not _published(paper), not paper.venue, len(paper.venue)))
+    years = [paper.year for paper in (placed, *ranked) if paper.year]
+    return replace(
+        named,
+        abstract=fullest.abstract,
+        authors=max((paper.authors for paper in ranked), key=lambda names: (len(names), len("".join(names)))),
+        venue=placed.venue,
+        year=years[0] if years else None,
+        **{name: next((v for paper in ranked if (v := getattr(paper, name))), "") for name in _FIRST_STATED},
+    )
+
+
+def _published(paper: Paper) -> bool:
+    return bool(paper.venue) and not _PREPRINT.search(paper.venue)
+
+
+def _authority(paper: Paper) -> tuple[bool, bool, int, str]:
+    """A published, signed and complete description outranks the rest. Its text settles a tie."""
+    content = replace(paper, id=0, added_at=0, guild_id=0, listed=True)
+    return _published(paper), bool(paper.authors), sum(map(bool, astuple(content))), as_json(content)

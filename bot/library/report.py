@@ -1,0 +1,51 @@
+"""What a load did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bot.sources.reading import Problem
+
+Progress = Callable[[str], None]
+
+
+def quietly(_step: str) -> None:
+    """The progress of a load that nobody is watching."""
+
+
+@dataclass
+class Report:
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    merged: int = 0
+    skipped: int = 0
+    total: int = 0
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failed: bool = False  # nothing could be loaded, and the library stands as it was
+    untitled: set[tuple[str, int]] = field(default_factory=set)  # venues and years of new untitled papers
+
+    def summary(self) -> str:
+        counts = f"{self.added:,} added, {self.changed:,} changed, {self.removed:,} removed"
+        merged = f", {self.merged:,} merged" if self.merged else ""
+        return f"{counted(self.total, 'paper')}: {counts}{merged}, {self.skipped:,} skipped."
+
+    def include(self, later: "Report") -> None:
+        """Add a later step of the same load."""
+        self.added += later.added
+        self.changed += later.changed
+        self.removed += later.removed
+        self.merged += later.merged
+        self.skipped += later.skipped
+        self.total = later.total
+        self.problems += later.problems
+        self.notes = later.notes or self.notes
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def located(name: str, problem: Problem) -> str:
+    line = "" if problem.line is None else f", line {problem.line}"
+    return f"{name}{line}: {problem.message}"

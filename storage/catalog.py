@@ -1,0 +1,232 @@
+"""The SQL behind a load: records in, papers out. Blocking, for a thread or a worker process."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from filelock import FileLock
+
+from storage.connection import connect
+from storage.encoding import as_json, decode_paper, decode_record, fingerprint
+from storage.errors import StorageError
+from storage.models import Paper, Record
+from storage.sources import SELECT_SOURCES, Source, SourceKind, SourceState
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_SOURCE_ID = "(SELECT id FROM sources WHERE guild_id = ? AND kind = ? AND name = ?)"
+# What people have said about a paper follows it into a merge.
+_FOLLOW_A_MERGE = (
+    "hidden_papers",
+    "edits",
+    "posted_papers",
+    "skipped_papers",
+    "saves",
+    "nominations",
+    "votes",
+    "reactions",
+)
+
+
+class SourceKey(NamedTuple):
+    guild_id: int
+    kind: SourceKind
+    name: str
+
+
+class StoredRecord(NamedTuple):
+    id: int
+    paper_id: int
+    record: Record
+
+
+class Catalog:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self._db.execute(sql, parameters)]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def fact(self, name: str) -> str:
+        return "".join(self._column("SELECT value FROM facts WHERE name = ?", name))
+
+    def set_fact(self, name: str, value: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+    def sources(self, guild_id: int) -> dict[SourceKey, Source]:
+        found = (msgspec.json.decode(text, type=Source) for text in self._column(SELECT_SOURCES, guild_id))
+        return {SourceKey(guild_id, source.kind, source.name): source for source in found}
+
+    def save_source(self, key: SourceKey, state: SourceState) -> int:
+        saved = self._column(
+            """INSERT INTO sources (guild_id, kind, name, state) VALUES (?, ?, ?, ?)
+               ON CONFLICT (guild_id, kind, name) DO UPDATE SET state = excluded.state RETURNING id""",
+            *key,
+            as_json(state),
+        )
+        return int(saved[0])
+
+    def delete_source(self, key: SourceKey) -> None:
+        self._db.execute(f"DELETE FROM sources WHERE id = {_SOURCE_ID}", key)
+
+    def digests_of(self, key: SourceKey) -> dict[int, int]:
+        """Each of the source's records: its id under its digest."""
+        return dict(self._db.execute(f"SELECT digest, id FROM records WHERE source_id = {_SOURCE_ID}", key))
+
+    def records_of(self, key: SourceKey) -> list[StoredRecord]:
+        return self._records(f"source_id = {_SOURCE_ID}", *key)
+
+    def records_behind(self, paper_ids: Iterable[int], guild_id: int) -> list[StoredRecord]:
+        return self._records(
+            f"paper_id {_AMONG} AND (SELECT guild_id FROM sources WHERE id = source_id) = ?",
+            as_json(list(paper_ids)),
+            guild_id,
+        )
+
+    def _records(self, condition: str, *parameters: object) -> list[StoredRecord]:
+        rows = self._db.execute(
+            f"SELECT id, paper_id, data FROM records WHERE {condition} ORDER BY id", parameters
+        )
+        return [StoredRecord(record_id, paper_id, decode_record(data)) for record_id, paper_id, data in rows]
+
+    def papers_of(self, record_ids: Iterable[int]) -> set[int]:
+        return set(self._column(f"SELECT paper_id FROM records WHERE id {_AMONG}", as_json(list(record_ids))))
+
+    def papers_with_keys(self, keys: Iterable[int]) -> set[int]:
+        return set(
+            self._column(
+                f"SELECT coalesce(merged_into, id) FROM merge_keys JOIN papers ON id = paper_id WHERE key {_AMONG}",
+                as_json(sorted(keys)),
+            )
+        )
+
+    def paper_ids(self, guild_id: int) -> set[int]:
+        return set(self._column("SELECT paper_id FROM versions WHERE guild_id = ?", guild_id))
+
+    def count(self, guild_id: int) -> int:
+        return int(self._column("SELECT count(*) FROM versions WHERE guild_id = ? AND listed", guild_id)[0])
+
+    def versions(self, paper_ids: Iterable[int], guild_id: int) -> dict[int, Paper]:
+        rows = self._db.execute(
+            f"SELECT paper_id, data FROM versions WHERE paper_id {_AMONG} AND +guild_id = ?",
+            (as_json(list(paper_ids)), guild_id),
+        )
+        return {paper_id: decode_paper(data) for paper_id, data in rows}
+
+    def server_versions(self, paper_ids: Iterable[int]) -> list[tuple[int, int]]:
+        """(guild_id, paper_id) for each version that a server has of these papers."""
+        return self._db.execute(
+            f"SELECT guild_id, paper_id FROM versions WHERE paper_id {_AMONG} AND +guild_id != 0",
+            (as_json(list(paper_ids)),),
+        ).fetchall()
+
+    def any_server_versions(self) -> bool:
+        return bool(self._column("SELECT 1 FROM versions WHERE guild_id > 0 LIMIT 1"))
+
+    def edits(self, guild_id: int) -> dict[int, dict[str, Any]]:
+        rows = self._db.execute("SELECT paper_id, data FROM edits WHERE guild_id = ?", (guild_id,))
+        return {paper_id: msgspec.json.decode(data) for paper_id, data in rows}
+
+    def save_edit(self, guild_id: int, paper_id: int, fields: dict[str, Any]) -> None:
+        self._db.execute("DELETE FROM edits WHERE guild_id = ? AND paper_id = ?", (guild_id, paper_id))
+        if fields:
+            self._db.execute("INSERT INTO edits VALUES (?, ?, ?)", (guild_id, paper_id, as_json(fields)))
+
+    def papers_in_use(self) -> set[int]:
+        """Those that anyone has posted, saved or nominated."""
+        tables = ("posted_papers", "saves", "nominations")
+        return set(self._column(" UNION ".join(f"SELECT paper_id FROM {table}" for table in tables)))
+
+    def last_paper_id(self) -> int:
+        return int(sum(self._column("SELECT seq FROM sqlite_sequence WHERE name = 'papers'")))
+
+    def add_papers(self, paper_ids: Iterable[int]) -> None:
+        self._db.execute(
+            "INSERT INTO papers (id) SELECT value FROM json_each(?)", (as_json(list(paper_ids)),)
+        )
+
+    def add_records(self, rows: Iterable[tuple[int, int, int, str]]) -> None:
+        """Each row is (source id, paper id, digest, JSON)."""
+        self._db.executemany(
+            "INSERT INTO records (source_id, paper_id, digest, data) VALUES (?, ?, ?, ?)", rows
+        )
+
+    def move_records(self, paper_by_record: dict[int, int]) -> None:
+        self._db.executemany("UPDATE records SET paper_id = ?2 WHERE id = ?1", paper_by_record.items())
+
+    def delete_records(self, record_ids: Iterable[int]) -> None:
+        self._db.execute(f"DELETE FROM records WHERE id {_AMONG}", (as_json(list(record_ids)),))
+
+    def add_keys(self, rows: Iterable[tuple[int, int]]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO merge_keys VALUES (?, ?)", rows)
+
+    def save_versions(self, papers: Iterable[Paper]) -> None:
+        encoded = ((paper, as_json(paper)) for paper in papers)
+        self._db.executemany(
+            "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?)",
+            ((paper.id, paper.guild_id, paper.listed, fingerprint(data), data) for paper, data in encoded),
+        )
+
+    def delete_versions(self, paper_ids: Iterable[int], guild_id: int) -> None:
+        self._db.execute(
+            f"DELETE FROM versions WHERE paper_id {_AMONG} AND +guild_id = ?",
+            (as_json(list(paper_ids)), guild_id),
+        )
+
+    def merge_papers(self, survivors: dict[int, int]) -> None:
+        """Point each merged id, and everything that names it, at the id that stays."""
+        if not survivors:
+            return
+        pairs = survivors.items()
+        self._db.executemany("UPDATE papers SET merged_into = ?2 WHERE id = ?1 OR merged_into = ?1", pairs)
+        self._db.executemany("UPDATE records SET paper_id = ?2 WHERE paper_id = ?1", pairs)
+        self._db.executemany("DELETE FROM versions WHERE paper_id = ?", [(merged,) for merged in survivors])
+        merged_ids = (as_json(list(survivors)),)
+        for table in _FOLLOW_A_MERGE:
+            self._db.execute(
+                f"""UPDATE OR IGNORE {table} SET paper_id = (SELECT merged_into FROM papers WHERE id = paper_id)
+                    WHERE paper_id {_AMONG}""",
+                merged_ids,
+            )
+            self._db.execute(f"DELETE FROM {table} WHERE paper_id {_AMONG}", merged_ids)
+
+    def new_revision(self) -> None:
+        self._db.execute("UPDATE facts SET value = hex(randomblob(8)) WHERE name = 'revision'")
+
+    def purge(self, guild_id: int) -> None:
+        """Delete all that a server stored. The bare ids of its papers stay, so that none is used again."""
+        own = self.paper_ids(guild_id)
+        private = as_json(list(own - self.versions(own, 0).keys()))
+        for table in ("saves", "merge_keys"):
+            self._db.execute(f"DELETE FROM {table} WHERE paper_id {_AMONG}", (private,))
+        for table in self._column(
+            """SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+               WHERE tables.type = 'table' AND columns.name = 'guild_id'"""
+        ):
+            self._db.execute(f"DELETE FROM {table} WHERE guild_id = ?", (guild_id,))
+        if own:
+            self.new_revision()
+
+
+@contextmanager
+def open_catalog(path: Path) -> Iterator[Catalog]:
+    """One load at a time, across processes: so a load can plan at leisure, and lock SQLite only to write."""
+    lock = FileLock(f"{path}.lock")
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise StorageError(f"Cannot write beside the database {path.name}: {error.strerror}.") from error
+    try:
+        with connect(path) as db:
+            db.execute("PRAGMA cache_size = -65536")
+            yield Catalog(db)
+    finally:
+        lock.release()

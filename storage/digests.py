@@ -1,0 +1,106 @@
+"""Each channel's schedule."""
+
+from datetime import time
+from typing import Literal
+
+from msgspec import Struct
+
+from storage.database import Database
+from storage.encoding import as_json
+
+EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
+Stock = Literal["plenty", "low", "out"]
+
+
+class DigestOptions(Struct, frozen=True, kw_only=True):
+    time: time
+    timezone: str
+    days: tuple[int, ...] = EVERY_DAY  # Monday is 0
+    topic: str = ""
+    count: int = 1
+    role_id: int | None = None
+    thread: bool = False
+    learn: bool = True
+
+
+class Pick(Struct, frozen=True):
+    paper_ids: tuple[int, ...]  # the paper of the day, then those also worth a look
+    reason: str
+
+
+class Digest(Struct, frozen=True, kw_only=True):
+    channel_id: int
+    guild_id: int
+    options: DigestOptions
+    starts_at: int
+    set_by: int | None = None
+    paused: str | None = None
+    stock: Stock = "plenty"
+    planned: Pick | None = None
+
+
+_SELECT = """
+    SELECT json_object('channel_id', channel_id, 'guild_id', guild_id, 'options', json(options),
+        'starts_at', starts_at, 'set_by', set_by, 'paused', paused, 'stock', stock, 'planned', json(planned))
+    FROM digests"""
+
+
+class Digests:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def save(self, digest: Digest) -> None:
+        await self._db.write(
+            "INSERT OR REPLACE INTO digests (channel_id, guild_id, options, starts_at, set_by) VALUES (?,?,?,?,?)",
+            digest.channel_id,
+            digest.guild_id,
+            as_json(digest.options),
+            digest.starts_at,
+            digest.set_by,
+        )
+
+    async def get(self, channel_id: int) -> Digest | None:
+        return next(iter(await self._db.models(Digest, f"{_SELECT} WHERE channel_id = ?", channel_id)), None)
+
+    async def in_guild(self, guild_id: int) -> list[Digest]:
+        return await self._db.models(Digest, f"{_SELECT} WHERE guild_id = ?", guild_id)
+
+    async def running(self) -> list[Digest]:
+        return await self._db.models(
+            Digest, f"{_SELECT} WHERE paused IS NULL AND guild_id NOT IN (SELECT guild_id FROM departures)"
+        )
+
+    async def remove(self, channel_id: int) -> None:
+        await self._db.write("DELETE FROM digests WHERE channel_id = ?", channel_id)
+
+    async def set_paused(self, channel_id: int, why: str | None) -> bool:
+        """Whether this call was the one that stopped or started it."""
+        return bool(
+            await self._db.write(
+                """UPDATE digests SET paused = ?2 WHERE channel_id = ?1 AND (paused IS NULL) != (?2 IS NULL)
+                   RETURNING 1""",
+                channel_id,
+                why,
+            )
+        )
+
+    async def set_stock(self, channel_id: int, stock: Stock) -> bool:
+        """Whether this is news."""
+        sql = "UPDATE digests SET stock = ?2 WHERE channel_id = ?1 AND stock != ?2 RETURNING 1"
+        return bool(await self._db.write(sql, channel_id, stock))
+
+    async def plan(self, channel_id: int, pick: Pick) -> None:
+        await self._db.write("UPDATE digests SET planned = ? WHERE channel_id = ?", as_json(pick), channel_id)
+
+    async def skip(self, guild_id: int, paper_id: int) -> None:
+        await self._db.write("INSERT OR IGNORE INTO skipped_papers VALUES (?, ?)", guild_id, paper_id)
+
+    async def used_papers(self, guild_id: int) -> set[int]:
+        """What the server has posted, is posting or has skipped."""
+        return set(
+            await self._db.column(
+                """SELECT paper_id FROM posted_papers WHERE guild_id = ?1
+                   UNION ALL SELECT paper_id FROM skipped_papers WHERE guild_id = ?1""",
+                guild_id,
+            )
+        )

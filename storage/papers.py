@@ -1,0 +1,56 @@
+"""Reading papers as one server sees them."""
+
+from collections.abc import Iterable
+
+from storage.database import Database
+from storage.encoding import as_json, decode_paper
+from storage.models import SHARED, Paper
+from storage.sources import SELECT_SOURCES, Source
+
+
+class Papers:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def revision(self) -> str:
+        return await self._db.fact("revision")
+
+    async def by_id(self, ids: Iterable[int], guild_id: int, *, hidden: bool = False) -> dict[int, Paper]:
+        """The papers this server may open, under the ids asked for, in order. Merged ids still resolve."""
+        rows = await self._db.rows(
+            """SELECT asked.value, versions.data
+               FROM json_each(?1) AS asked
+               CROSS JOIN papers ON papers.id = asked.value
+               CROSS JOIN versions ON versions.paper_id = coalesce(papers.merged_into, papers.id)
+               WHERE +versions.guild_id IN (0, ?2) AND ?3 = EXISTS (
+                   SELECT 1 FROM hidden_papers WHERE guild_id = ?2 AND paper_id = versions.paper_id)
+               ORDER BY asked.key, versions.guild_id""",
+            as_json(list(ids)),
+            guild_id,
+            hidden,
+        )
+        # A server's own version sorts after the shared one, and replaces it.
+        return {asked: decode_paper(data) for asked, data in rows}
+
+    async def count(self, guild_id: int = SHARED) -> int:
+        """The shared papers, or those of which a server has its own version."""
+        return int(
+            await self._db.value("SELECT count(*) FROM versions WHERE guild_id = ? AND listed", guild_id)
+        )
+
+    async def newest_id(self) -> int:
+        return await self._db.value("SELECT max(id) FROM papers") or 0
+
+    async def hidden(self, guild_id: int) -> list[int]:
+        return await self._db.column("SELECT paper_id FROM hidden_papers WHERE guild_id = ?", guild_id)
+
+    async def hide(self, guild_id: int, paper_id: int) -> None:
+        await self._db.write("INSERT OR IGNORE INTO hidden_papers VALUES (?, ?)", guild_id, paper_id)
+
+    async def unhide(self, guild_id: int, paper_id: int) -> None:
+        await self._db.write(
+            "DELETE FROM hidden_papers WHERE guild_id = ? AND paper_id = ?", guild_id, paper_id
+        )
+
+    async def sources(self, guild_id: int = SHARED) -> list[Source]:
+        return await self._db.models(Source, SELECT_SOURCES, guild_id)

@@ -1,0 +1,46 @@
+"""Which copies of the bot are alive on this database. Blocking.
+
+Each holds a file lock that the system frees when it dies. Unlike a lease, that needs no clock: a stalled copy
+is never taken for dead, and a killed one is known to be at once.
+"""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from storage.errors import StorageError
+
+
+class Presence:
+    def __init__(self, db_path: Path) -> None:
+        self.name = secrets.token_hex(8)
+        self._folder = db_path.with_name(f"{db_path.name}.running")
+        self._lock = FileLock(self._folder / self.name, thread_local=False)
+
+    def enter(self) -> None:
+        try:
+            self._folder.mkdir(exist_ok=True)
+            for other in self._folder.iterdir():
+                self.is_alive(other.name)
+            self._lock.acquire()
+        except OSError as error:
+            raise StorageError(f"Cannot write to {self._folder}: {error.strerror}.") from error
+
+    def leave(self) -> None:
+        if self._lock.is_locked:
+            self._lock.release()
+            self.is_alive(self.name)
+
+    def is_alive(self, name: str) -> bool:
+        """Also clears away what a dead copy left."""
+        path = self._folder / name
+        try:
+            with FileLock(path, blocking=False):
+                pass
+        except Timeout:
+            return True
+        with suppress(OSError):
+            path.unlink()
+        return False

@@ -1,0 +1,102 @@
+"""A server's pins, nominations and votes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from storage.database import Database, Queries
+from storage.encoding import as_json
+from storage.taste import REACT
+
+Nominated = Literal["nominated", "voted", "too_many", "posted"]
+
+
+class Nomination(Struct, frozen=True):
+    paper_id: int
+    user_id: int | None
+    note: str
+    pinned: bool
+    votes: int
+
+
+_POSTED = "SELECT 1 FROM posted_papers WHERE guild_id = ?1 AND paper_id = ?2"
+_QUEUED = "SELECT 1 FROM nominations WHERE guild_id = ?1 AND paper_id = ?2"
+_VOTE = f"INSERT OR IGNORE INTO votes SELECT ?1, ?2, ?3 WHERE EXISTS ({_QUEUED})"
+# A merge can leave a nomination on a paper that has been posted.
+_OPEN = "guild_id = ?1 AND paper_id NOT IN (SELECT paper_id FROM posted_papers WHERE guild_id = ?1)"
+_VISIBLE = "paper_id NOT IN (SELECT paper_id FROM hidden_papers WHERE guild_id = ?1)"
+
+
+async def leave_queue(change: Queries, guild_id: int, paper_ids: list[int]) -> None:
+    for table in ("nominations", "votes"):
+        await change.rows(
+            f"DELETE FROM {table} WHERE guild_id = ? AND paper_id IN (SELECT value FROM json_each(?))",
+            guild_id,
+            as_json(paper_ids),
+        )
+
+
+class Queue:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def in_order(self, guild_id: int) -> list[Nomination]:
+        """Pins first, then the most voted, then the longest waiting."""
+        return await self._db.models(
+            Nomination,
+            f"""SELECT json_object('paper_id', paper_id, 'user_id', user_id, 'note', note,
+                                   'pinned', pin IS NOT NULL, 'votes', votes)
+                FROM (SELECT rowid AS place, *, (SELECT count(*) FROM votes WHERE
+                          (guild_id, paper_id) = (nominations.guild_id, nominations.paper_id)) AS votes
+                      FROM nominations WHERE {_OPEN} AND {_VISIBLE})
+                ORDER BY pin NULLS LAST, votes DESC, nominated_at, place""",
+            guild_id,
+        )
+
+    async def nominate(
+        self, guild_id: int, paper_id: int, user_id: int, note: str, *, most: int, now: int
+    ) -> Nominated:
+        async with self._db.transaction() as change:
+            if await change.value(_POSTED, guild_id, paper_id):
+                return "posted"
+            queued = await change.value(_QUEUED, guild_id, paper_id)
+            if not queued:
+                theirs = f"SELECT count(*) FROM nominations WHERE {_OPEN} AND {_VISIBLE} AND user_id = ?2"
+                if await change.value(theirs, guild_id, user_id) >= most:
+                    return "too_many"
+                await change.rows(
+                    "INSERT INTO nominations VALUES (?, ?, ?, ?, ?, NULL)",
+                    guild_id,
+                    paper_id,
+                    user_id,
+                    note,
+                    now,
+                )
+            await change.rows(_VOTE, guild_id, paper_id, user_id)
+            await change.rows(REACT, guild_id, paper_id, user_id, 1)
+            return "voted" if queued else "nominated"
+
+    async def vote(self, guild_id: int, paper_id: int, user_id: int) -> None:
+        await self._db.write(_VOTE, guild_id, paper_id, user_id)
+
+    async def take_back_vote(self, guild_id: int, paper_id: int, user_id: int) -> None:
+        sql = "DELETE FROM votes WHERE guild_id = ? AND paper_id = ? AND user_id = ?"
+        await self._db.write(sql, guild_id, paper_id, user_id)
+
+    async def pin(self, guild_id: int, paper_id: int, now: int) -> bool:
+        """False if the server has posted the paper."""
+        return bool(
+            await self._db.write(
+                f"""INSERT INTO nominations
+                    SELECT ?1, ?2, NULL, '', ?3, (SELECT 1 + coalesce(max(pin), 0) FROM nominations WHERE guild_id = ?1)
+                    WHERE NOT EXISTS ({_POSTED})
+                    ON CONFLICT DO UPDATE SET pin = coalesce(pin, excluded.pin) RETURNING 1""",
+                *(guild_id, paper_id, now),
+            )
+        )
+
+    async def drop(self, guild_id: int, paper_id: int) -> bool:
+        async with self._db.transaction() as change:
+            queued = await change.value(_QUEUED, guild_id, paper_id)
+            await leave_queue(change, guild_id, [paper_id])
+            return bool(queued)

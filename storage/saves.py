@@ -1,0 +1,28 @@
+"""Each member's reading list."""
+
+from storage.database import Database
+
+
+class Saves:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def of(self, user_id: int) -> dict[int, bool]:
+        """Whether each saved paper has been read, the latest save first."""
+        rows = await self._db.rows(
+            "SELECT paper_id, read FROM saves WHERE user_id = ? ORDER BY rowid DESC", user_id
+        )
+        return {paper_id: bool(read) for paper_id, read in rows}
+
+    async def add(self, user_id: int, paper_id: int, now: int) -> bool:
+        """False if it was there already."""
+        sql = "INSERT OR IGNORE INTO saves (user_id, paper_id, saved_at) VALUES (?, ?, ?) RETURNING 1"
+        return bool(await self._db.write(sql, user_id, paper_id, now))
+
+    async def mark(self, user_id: int, paper_id: int, *, read: bool) -> None:
+        await self._db.write(
+            "UPDATE saves SET read = ? WHERE user_id = ? AND paper_id = ?", read, user_id, paper_id
+        )
+
+    async def remove(self, user_id: int, paper_id: int) -> None:
+        await self._db.write("DELETE FROM saves WHERE user_id = ? AND paper_id = ?", user_id, paper_id)

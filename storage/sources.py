@@ -1,0 +1,40 @@
+"""Where records come from."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+SourceKind = Literal["file", "online", "upload", "link", "starter"]
+
+
+class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a source's last reading went."""
+
+    error: str = ""  # why it could not be read at all; its earlier records stay
+    problems: tuple[str, ...] = ()
+    skipped: int = 0
+    pending: tuple[str, ...] = ()  # links it names whose papers are still to be fetched
+
+    # Files
+    stat: str = ""  # size and times: while these stand, the file is not opened
+    size: int = 0
+    sha256: str = ""
+    reader: int = 0
+
+    # Online sources
+    tried_at: int = 0
+    completed_at: int = 0
+    keep_days: int = 0
+
+
+class Source(Struct, frozen=True):
+    kind: SourceKind
+    name: str
+    state: SourceState
+    records: int
+
+
+SELECT_SOURCES = """
+    SELECT json_object('kind', kind, 'name', name, 'state', json(state),
+                       'records', (SELECT count(*) FROM records WHERE source_id = sources.id))
+    FROM sources WHERE guild_id = ? ORDER BY kind, name"""
