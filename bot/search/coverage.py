@@ -17,6 +17,7 @@ class Coverage:
         self.anywhere: Scores = np.zeros(size, np.float32)  # idle words aside
         self.weakest_in_heading = np.full(size, EXACT, np.uint8)
         self.weakest = np.full(size, EXACT, np.uint8)
+        self.missing_from_heading = np.zeros(size, np.uint8)  # a count of words
         total = EXACT * sum(word.weight for word in words)
         content = EXACT * sum(word.weight for word in words if not word.is_idle)
         for word in words:
@@ -25,4 +26,5 @@ class Coverage:
                 best = np.maximum(word.heading, word.text)
                 self.anywhere += best * np.float32(word.weight / content)
                 np.minimum(self.weakest_in_heading, word.heading, out=self.weakest_in_heading)
+                self.missing_from_heading += word.heading == 0
                 np.minimum(self.weakest, best, out=self.weakest)

@@ -77,7 +77,7 @@ class FullText:
         """For each row, the sum of each phrase's weight times its BM25 saturation, which is under 1."""
         clauses = []
         for phrase, weight in weights.items():
-            # Tantivy's rarity is this segment's alone, and counts every server's papers: the caller's replaces it.
+            # The caller's weight replaces tantivy's rarity, which knows one segment and every server.
             local = sum(rarity(self.holders(stem), self._size) for _, stem in phrase.stems)
             clauses.append((Occur.Should, Query.boost_query(_query(phrase), weight / local / _MOST_PER_TERM)))
         limit = self._size

@@ -111,9 +111,9 @@ def _match(view: View, typed: str, reading: Reading, among_few: bool) -> Word:
     word.text[as_typed] = EXACT
     word.heading[catalogue.rows("title", kin)] = SAME_STEM
     _mark_heading(view, word, forms, EXACT)
-    word.stems = dict.fromkeys(stems, 1.0)
     holders = int(np.count_nonzero((word.text | word.heading).astype(np.bool_) & view.visible))
     word.weight = view.rarity(holders)
+    word.stems = dict.fromkeys(stems if holders else (), 1.0)
 
     edits = allowed_edits(typed)
     if reading is Reading.STRICT:
@@ -138,8 +138,9 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
         return
     likeliest = sorted(odds, key=lambda meant: (-odds[meant], meant))[:_MOST_SLIPS]
     word.slips = {meant: near[meant] for meant in likeliest}
-    total = holders + sum(odds.values())
-    as_typed = holders / total
+    standing = holders**1.5  # few papers make the same slip
+    total = standing + sum(odds.values())
+    as_typed = standing / total
     qualities = _SLIPPED if as_typed < 0.5 else _SLIPPED_FROM_A_WORD
     by_quality = defaultdict(list)
     for meant, distance in word.slips.items():
@@ -152,7 +153,7 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
     likely = [meant for meant in likeliest if odds[meant] >= _LIKELY * total] or (
         [] if holders else likeliest[:1]
     )
-    word.stems = dict.fromkeys(word.stems, as_typed) if holders else {}
+    word.stems = dict.fromkeys(word.stems, as_typed)
     rarities, shares = [word.weight], [as_typed]
     for meant in likely:
         stems = stems_of(spellings(meant))
@@ -206,12 +207,12 @@ def _match_split(view: View, word: Word) -> None:
 
     for cut in range(3, min(len(typed), 24) - 2):
         halves = typed[:cut], typed[cut:]
-        if all(half not in STOP_WORDS and len(catalogue.rows("text", [half])) for half in halves):
-            if len(rows := with_both("text", halves)):
-                _mark(word.text, rows, _SPLIT)
-                _mark(word.heading, with_both("title", halves), _SPLIT)
-                word.stems |= dict.fromkeys(stems_of(halves), 0.5)
-                return
+        are_words = all(half not in STOP_WORDS and len(catalogue.rows("text", [half])) for half in halves)
+        if are_words and len(rows := with_both("text", halves)):
+            _mark(word.text, rows, _SPLIT)
+            _mark(word.heading, with_both("title", halves), _SPLIT)
+            word.stems |= dict.fromkeys(stems_of(halves), 0.5)
+            return
 
 
 def _match_beginning(view: View, word: Word) -> None:

@@ -28,7 +28,7 @@ class Meaning:
 
 
 def with_gaps_filled(cosines: Scores, word_scores: Scores) -> Scores:
-    """A paper not yet embedded gets the cosine that its word score predicts. With too few to go by, none counts."""
+    """A paper not yet embedded gets the cosine its word score predicts. With too few known, none counts."""
     known = ~np.isnan(cosines)
     if known.all():
         return cosines

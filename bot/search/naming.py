@@ -1,9 +1,10 @@
-"""Papers that the query as a whole names: by method name, initials, an author's name or the title's start."""
+"""Papers that the query as a whole names: by a method's name, initials, an author or the title's start."""
 
 import math
 
 import numpy as np
 
+from bot.search.catalogue import Mask
 from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.lexicon import KEY_BYTES, Rows
@@ -13,82 +14,111 @@ from bot.search.query import Query
 from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, ease_of_slip
 from bot.search.view import View
+from bot.search.words import STOP_WORDS, stems_of
 
+# What each kind of naming adds to a score.
 _NAMES: dict[Field, float] = {"name": 3.0, "coined": 2.2}
-_TWO_SLIPS = 0.35  # of a name's strength; one slip leaves between a half and 0.8
-_SLIPPED_FROM_A_WORD = 0.5  # a further share, when some paper has the query as it was typed
-_INITIALS = 0.45
-_ATTESTED_INITIALS = 2.2  # when other papers use them as a word
-_PERSON = 0.4
-_OPENING = 0.5
-TOPIC = 12  # titles: a word that so many use is a subject
+_INITIALS = 2.2
+HINT = 0.5  # an author, a title's start, or a topic that an abstract seems to coin: never enough to be sure
+
+_TWO_SLIPS = 0.35  # of a name's strength; one slip leaves from a half to 0.8, by how easily it is made
+_SLIPPED_FROM_A_WORD = 0.5  # of that again, when some paper has the query as it was typed
+_WELL_KNOWN = 3  # papers: what more of them have as typed is no slip
+_TOPIC = 12  # titles: a name that so many use is a subject, and deserves a list
 _LONG_NAME = 7
-_WELL_KNOWN = 3  # papers: a query that more have as typed is no slip for a name
+_MOST_INITIALS = 20
 
 
 class Naming:
     """`strength` is what each row gains."""
 
-    def __init__(
-        self, view: View, query: Query, coverage: Coverage, words: list[Word], *, unfinished: bool
-    ) -> None:
-        self._view = view
-        self.is_guess = False  # the query may as well be a word as a misspelt name
+    def __init__(self, view: View, query: Query, coverage: Coverage) -> None:
+        self._view, self._query, self._coverage = view, query, coverage
         self._slips: dict[int, str] = {}
+        self._is_guess = False
         self.strength: Scores = np.zeros(view.catalogue.size, np.float32)
-        catalogue, squashed = view.catalogue, query.squashed
-        if unfinished:
-            self._give(catalogue.rows_starting("opening", squashed), _OPENING)
-        if len(query.words) > MAX_NAME_WORDS or len(squashed.encode()) >= KEY_BYTES:
+        self._is_short = len(query.words) <= MAX_NAME_WORDS and len(query.squashed.encode()) < KEY_BYTES
+        if self._is_short:
+            self._give_by_name(query.squashed, 1)
+            self._give_by_author()
+
+    def add_openings(self) -> None:
+        self._give(self._view.catalogue.rows_starting("opening", self._query.squashed), HINT)
+
+    def add_guesses(self, words: list[Word]) -> None:
+        """When no paper has the name as typed, it may be a title's initials, or misspelt."""
+        view, typed = self._view, self._query.squashed
+        if not self._is_short or np.any((self.strength > HINT) & view.visible) or typed.isdigit():
             return
-        for field, strength in _NAMES.items():
-            self._give_shared(catalogue.rows(field, [squashed]), strength)
-        if len(query.words) > 1 and view.count(catalogue.rows("given", query.words[:1] + query.words[-1:])):
-            if np.any(coverage.weakest_in_heading[catalogue.rows("surname", query.words)]):
-                self._give(np.flatnonzero(by_person(view, query.text)), _PERSON)
-        if unfinished or np.any(self.strength, where=view.visible):
+        users = (self._coverage.weakest >= SAME_STEM) & view.visible
+        if len(words) == 1:
+            self._give_by_initials(typed, users)
+        if len(typed) < 4 or np.count_nonzero(users) > _WELL_KNOWN:
             return
-        as_typed = int(np.count_nonzero((coverage.weakest >= SAME_STEM) & view.visible))
-        if len(query.words) == 1:
-            self._give_by_initials(squashed, as_typed)
-        if as_typed <= _WELL_KNOWN and len(squashed) > 3 and not squashed.isdigit():
-            common = len(words) == 1 and self._is_a_slip_for_a_topic(words[0])
-            self.is_guess = bool(as_typed or common)
-            if not (common and len(squashed) >= _LONG_NAME):
-                self._give_by_slips(squashed, _SLIPPED_FROM_A_WORD if as_typed else 1)
+        is_topic = len(words) == 1 and self._is_a_slip_for_a_topic(words[0])
+        if is_topic and len(typed) >= _LONG_NAME:
+            return
+        self._is_guess |= is_topic or bool(users.any())
+        for field in _NAMES:
+            for name, edits in sorted(
+                view.catalogue.near(field, typed, 1 + (len(typed) >= _LONG_NAME)).items()
+            ):
+                share = 0.5 + 0.3 * ease_of_slip(typed, name) if edits == 1 else _TWO_SLIPS
+                if edits:
+                    gainers = self._give_by_name(name, share * (_SLIPPED_FROM_A_WORD if users.any() else 1))
+                    self._slips |= dict.fromkeys(gainers, name)
 
     def slip(self, row: int) -> str | None:
         """The row's name, if the query misspelt it."""
         return self._slips.get(row)
 
+    def is_doubtful(self, row: int, others: Mask) -> bool:
+        """Whether the name is only a guess, fits another paper as well, or is a topic."""
+        is_shared = np.any(others & (self.strength >= self.strength[row]))
+        return bool(
+            self._is_guess or is_shared or self._is_topic(self.slip(row) or self._query.squashed, others)
+        )
+
+    def _is_topic(self, name: str, among: Mask) -> bool:
+        users = self._view.mask(self._view.catalogue.rows("title", [name]))
+        if name == self._query.squashed:
+            users |= self._coverage.weakest_in_heading > SAME_STEM
+        return bool(np.count_nonzero(users & among) >= _TOPIC)
+
     def _is_a_slip_for_a_topic(self, word: Word) -> bool:
-        """`difusion` is `diffusion`, though a method called iFusion is as near."""
-        view = self._view
-        easy = [
-            meant
-            for meant, edits in word.slips.items()
-            if edits == 1 and ease_of_slip(word.typed, meant) >= EASY_SLIP
-        ]
-        return any(count >= TOPIC for count in view.catalogue.counts("title", easy, view.visible))
+        """`difusion` is `diffusion`, though a method's name may be as near."""
+        near = (meant for meant, edits in word.slips.items() if edits == 1)
+        easy = [meant for meant in near if ease_of_slip(word.typed, meant) >= EASY_SLIP]
+        return any(
+            count >= _TOPIC for count in self._view.catalogue.counts("title", easy, self._view.visible)
+        )
 
-    def _give_by_initials(self, letters: str, as_typed: int) -> None:
-        rows = self._view.catalogue.rows("initials", [letters])
-        self._give_shared(rows, _ATTESTED_INITIALS if as_typed else _INITIALS)
-
-    def _give_by_slips(self, typed: str, share: float) -> None:
-        catalogue = self._view.catalogue
+    def _give_by_name(self, name: str, share: float) -> list[int]:
+        """Gives back the rows that gained."""
+        view, gainers = self._view, []
         for field, strength in _NAMES.items():
-            for name, edits in sorted(catalogue.near(field, typed, 1 if len(typed) < 7 else 2).items()):
-                rows = catalogue.rows(field, [name])
-                gain = (
-                    strength * share * (0.5 + 0.3 * ease_of_slip(typed, name) if edits == 1 else _TWO_SLIPS)
-                )
-                self._slips |= dict.fromkeys(rows[self.strength[rows] < gain].tolist(), name)
-                self._give_shared(rows, gain)
+            rows = view.catalogue.rows(field, [name])
+            if claims := np.count_nonzero(view.visible[rows]):
+                is_hint = field == "coined" and self._is_topic(name, view.visible)
+                gain = share * (HINT if is_hint else strength / math.sqrt(claims))
+                gainers += rows[self.strength[rows] < gain].tolist()
+                self._give(rows, gain)
+        return gainers
 
-    def _give_shared(self, rows: Rows, strength: float) -> None:
-        """A name that many papers claim, as many abstracts seem to coin GAN, says less of each."""
-        self._give(rows, strength / math.sqrt(np.count_nonzero(self._view.visible[rows]) or 1))
+    def _give_by_author(self) -> None:
+        catalogue, words = self._view.catalogue, self._query.words
+        if len(words) > 1 and self._coverage.weakest_in_heading[catalogue.rows("surname", words)].any():
+            self._give(np.flatnonzero(by_person(self._view, self._query.text)), HINT)
+
+    def _give_by_initials(self, letters: str, users: Mask) -> None:
+        """Any word is some title's initials, so a paper must use them together with the title's words."""
+        view, catalogue = self._view, self._view.catalogue
+        rows = np.flatnonzero(view.mask(catalogue.rows("initials", [letters])))[:_MOST_INITIALS]
+        for row, title in zip(rows.tolist(), catalogue.titles(rows), strict=True):
+            stems = stems_of(word for word in title.split() if word not in STOP_WORDS)
+            if np.all([users, *(view.mask(catalogue.rows_of_stems([stem])) for stem in stems)], axis=0).any():
+                self._give(np.array([row]), _INITIALS)
+                self._is_guess |= not users[row]
 
     def _give(self, rows: Rows, strength: float) -> None:
         self.strength[rows] = np.maximum(self.strength[rows], strength)

@@ -13,9 +13,9 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import TWO_SLIPS, EXACT, SAME_STEM, Reading, correction, match_words
+from bot.search.matching import EXACT, SAME_STEM, TWO_SLIPS, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
-from bot.search.naming import TOPIC, Naming
+from bot.search.naming import HINT, Naming
 from bot.search.query import Query, likeliest_stem
 from bot.search.sureness import Evidence, is_sure
 from bot.search.view import View
@@ -42,7 +42,7 @@ _FEWEST_CANDIDATES = 30
 _DESCRIBING_WORDS = 3  # a shorter query is too likely a misspelt name, which the model misreads
 _CLOSE_IN_MEANING = 0.5
 _CANDIDATES_BY_MEANING = 30
-DEBUG = {}
+DEBUG: dict[str, float] = {}
 
 
 def rank(view: View, allowed: Mask, query: Query, limit: int, cosines: Cosines, reading: Reading) -> Ranking:
@@ -77,7 +77,11 @@ class _Search:
         self.words = match_words(view, query.words, reading)
         self.content = [word for word in self.words if not word.is_idle]
         self.coverage = Coverage(self.words)
-        self.naming = Naming(view, query, self.coverage, self.words, unfinished=self.unfinished)
+        self.naming = Naming(view, query, self.coverage)
+        if self.unfinished:
+            self.naming.add_openings()
+        else:
+            self.naming.add_guesses(self.words)
         self.allowed = allowed & self._with_quoted_phrases() if query.quoted else allowed
 
     def ranking(self, limit: int, cosines: Cosines) -> Ranking:
@@ -107,7 +111,7 @@ class _Search:
         rough += np.float32(_ALL_IN_HEADING) * (coverage.weakest_in_heading > 0)
         rough -= self.view.catalogue.title_lengths * np.float32(1e-4)
         hopeful = np.count_nonzero(eligible & (rough > (rough * eligible).max(initial=0) - _HOPELESS))
-        return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(hopeful, _CANDIDATES)))
+        return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(int(hopeful), _CANDIDATES)))
 
     def _on_topic(self) -> Mask:
         """Rows with every word or enough of them, and if there are any, those that are not far behind."""
@@ -115,7 +119,10 @@ class _Search:
         # The longer the query, the more of it a paper may lack: a description has many words to spare.
         needed = _ENOUGH * len(self.content) ** -0.6
         share = coverage.anywhere + _ENOUGH_IN_HEADING * coverage.heading
-        enough = (coverage.weakest >= TWO_SLIPS) | (share >= needed)
+        enough: Mask = (coverage.weakest >= TWO_SLIPS) | (share >= needed)
+        # A word that no paper has may be misspelt past recognition, so a title with all the others will do.
+        if len(self.content) > (2 if any(not word.stems for word in self.content) else 3):
+            enough |= coverage.missing_from_heading <= 1
         if best := (share * (enough & self.allowed)).max(initial=0):
             enough |= share >= _NOT_FAR_BEHIND * best
         return enough
@@ -138,7 +145,8 @@ class _Search:
         )
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)
         scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
-        return scores + _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
+        scores += _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
+        return scores
 
     def _all_in_heading(self, rows: Rows) -> Mask:
         return np.asarray(np.all([word.heading[rows] for word in self.words], axis=0))
@@ -183,8 +191,8 @@ class _Search:
         e = Evidence(
             words=len(self.content),
             lead=float(scores[0] - (scores[1] if len(rows) > 1 else 0)),
-            is_named=bool(self.naming.strength[row] > 0.5),
-            is_name_doubtful=self._is_name_doubtful(row, others),
+            is_named=bool(self.naming.strength[row] > HINT),
+            is_name_doubtful=self.naming.is_doubtful(row, others),
             likeness=float(likeness),
             opens_a_part=any(fuzz.ratio(typed, part) >= 92 for part in parts),
             by_author=any(word.heading[row] > word.text[row] for word in self.content),
@@ -197,17 +205,6 @@ class _Search:
         )
         DEBUG.update(vars(e))
         return e
-
-    def _is_name_doubtful(self, row: int, others: Mask) -> bool:
-        view, naming = self.view, self.naming
-        name = naming.slip(row)
-        users = (
-            view.mask(view.catalogue.rows("title", [name]))
-            if name
-            else self.coverage.weakest_in_heading > SAME_STEM
-        )
-        is_shared = np.any(others & (naming.strength >= naming.strength[row]))
-        return bool(naming.is_guess or is_shared or np.count_nonzero(others & users) >= TOPIC)
 
     def _corrections(self, row: int) -> dict[str, str]:
         if name := self.naming.slip(row):

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.search.catalogue import Mask
 from bot.search.coverage import Coverage, Scores
-from bot.search.fulltext import term
+from bot.search.fulltext import Phrase, term
 from bot.search.lexicon import NO_ROWS, Rows
 from bot.search.matching import Reading, match_words
 from bot.search.query import MAX_CHARACTERS, Query
@@ -37,7 +38,7 @@ def nearest(view: View, profile: Mapping[str, float], most: int, also: Rows = NO
     """Ascending rows that share most with a profile, and `also` these, each scored from 0 to 1."""
     catalogue = view.catalogue
     shared = np.zeros(catalogue.size, np.float32)
-    weights = {}
+    weights: dict[Phrase, float] = {}
     for stem in heapq.nlargest(3 * _TELLING_STEMS, profile, key=profile.__getitem__):
         if profile[stem] <= 0 or len(weights) == _TELLING_STEMS:
             break
@@ -75,6 +76,6 @@ def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
     return rows[is_good], (scores + coverage.anywhere[rows] + coverage.heading[rows])[is_good]
 
 
-def _is_mostly_text(marks: np.ndarray[tuple[int, ...], np.dtype[np.uint8]]) -> bool:
+def _is_mostly_text(marks: NDArray[np.uint8]) -> bool:
     """False for a word that names a venue, a year or a person."""
-    return 2 * np.count_nonzero(marks) > len(marks)
+    return bool(2 * np.count_nonzero(marks) > len(marks))

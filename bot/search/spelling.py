@@ -75,4 +75,4 @@ def allowed_edits(word: str) -> int:
     """How many slips a word this long can hold and still be recognised. A number is taken as typed."""
     if len(word) < 3 or len(word) > _LONGEST_WORD or word.isdigit():
         return 0
-    return 1 if len(word) < 5 else 2 if len(word) < 9 else 3
+    return 1 if len(word) < 5 else 2 if len(word) < 8 else 3
