@@ -47,7 +47,12 @@ def measure_cleaning(pairs):
     report("Had TeX, and keep a command or any $", with_tex, TEX.search, lambda text: around(TEX, text))
     stray = re.compile(r"\\[A-Za-z]+|\$(?! ?[0-9])")
     report("The same, not counting prices", with_tex, stray.search, lambda text: around(stray, text))
-    report("Lose a number", pairs, lambda pair: lost_numbers(*pair), lambda pair: lost_numbers(*pair))
+    report(
+        "Have a number written otherwise or not at all",
+        pairs,
+        lambda pair: lost_numbers(*pair),
+        lambda pair: lost_numbers(*pair),
+    )
     abstracts = [paper.abstract for _, paper in pairs]
     report("Change when cleaned again", abstracts, lambda text: clean(text) != text, first_change)
 

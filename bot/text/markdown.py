@@ -5,24 +5,25 @@ import re
 from bot.text.characters import shield
 from bot.text.links import spell_out_link
 
-_CODE = re.compile(r"(?<![`\w\\])(`{1,3})([^`\s](?:[^`]*[^`\s])?)\1(?![`\w])")
+_CODE = re.compile(r"(?<![`\w\\{])(`{1,3})([^`\s](?:[^`]*[^`\s])?)\1(?![`\w])")
 _TEX_CLOSING_QUOTE = re.compile(r"\w[.,]?(?:''|'(?:[ ,.;]|$))")
 _LINK = re.compile(
     r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*+)\] ?\( ?<?((?:https?://|www\.)(?:[^\s()<>]|\([^\s()]*\))++)>?"
     r'(?: "[^"]{0,200}")? ?\)'
 )
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]+)>")
+# Each pattern starts with its delimiter and looks back from there, which lets the regex engine skip ahead.
 _EMPHASES = [
     re.compile(pattern)
     for pattern in (
         # Initials picked out inside a word: **F**ormal, *S*parse.
         r"\*\*\*?([^\W\d_]+)\*\*\*?",
-        r"(?<![\w*)\]])\*([A-Z][A-Za-z]{0,3})\*(?=[a-z])",
-        r"(?<![\w*)\]])\*\*(?=[^\s,.;)])((?:[^*]|\*(?!\*))+?\*?)(?<=\S)\*\*(?![\d*])",
-        r"(?<![\w*)\]^/])\*(?=[^\s,.;)/])([^*]+)(?<=[^\s^(/])\*(?![^\W_]|\*)",
+        r"\*(?<![\w*)\]].)([A-Z][A-Za-z]{0,3})\*(?=[a-z])",
+        r"\*(?<![\w*)\]].)\*(?=[^\s,.;)])((?:[^*]|\*(?!\*))+?\*?)(?<=\S)\*\*(?![\d*])",
+        r"\*(?<![\w*)\]^/].)(?=[^\s,.;)/])([^*]+)(?<=[^\s^(/])\*(?![^\W_]|\*)",
         # A lone lower-case word between double underscores is a Python name.
-        r"(?<!\w)__(?![a-z]+__)(?=\S)([^_]+)(?<=\S)__(?!_)",
-        r"(?<![^\s(\[“\"—–-])_(?=[^\s_(])((?:[^_]|(?<=[^\W_])_(?=[^\W_]))++)(?<=\S)_(?!\w)",
+        r"_(?<!\w.)_(?![a-z]+__)(?=\S)([^_]+)(?<=\S)__(?!_)",
+        r"_(?<![^\s(\[“\"—–-].)(?=[^\s_(])((?:[^_]|(?<=[^\W_])_(?=[^\W_]))++)(?<=\S)_(?!\w)",
     )
 ]
 

@@ -6,13 +6,14 @@ from bot.text import markdown, tags, typography
 from bot.text.characters import normalise, shield, unshield
 from bot.text.identifiers import without_trailing_punctuation
 from bot.text.tex import render_tex
+from bot.text.tex_syntax import unescape_exported_tex
 from storage.models import Markup
 
 _MARKUP_SIGNS = (*"\\${*_`<&~[", "''", "--", "- ", "(cid:")
 _SIGN = re.compile(r"[\\${*_`<&~\['(]|-[- ]")
 _SHORT = 100
 _ADDRESS = re.compile(
-    r"""(?:https?://|ftp://|www\.|(?<=\\url\{)|(?<=\\href\{))
+    r"""(?:https?://|ftp://|www\.|\\url\{|\\href\{)
     (?:[^\s<>"`{}\\$“”]|\\[_%&\#]|\\~(?:\{\})?|\{\\?[_~%&]\}|\\textasciitilde(?:\{\}|\ )?|\$\\sim\$)+""",
     re.VERBOSE,
 )
@@ -27,6 +28,8 @@ def clean(text: str, markup: Markup = "mixed") -> str:
     text = normalise(text)
     if markup == "plain" or not _may_have_markup(text):
         return text
+    if markup == "bibtex":
+        text = unescape_exported_tex(text)
     # The order matters: each pass shields its result from those below it.
     if "`" in text:
         text = markdown.shield_code(text)
@@ -37,7 +40,9 @@ def clean(text: str, markup: Markup = "mixed") -> str:
     if "](" in text or "] (" in text or "<" in text:
         text = markdown.render_links(text)
     if "://" in text or "www." in text or "\\" in text:
-        text = _WINDOWS_PATH.sub(lambda match: shield(match[0]), _ADDRESS.sub(_shield_address, text))
+        text = _ADDRESS.sub(_shield_address, text)
+    if ":\\" in text:
+        text = _WINDOWS_PATH.sub(lambda match: shield(match[0]), text)
     if "~" in text:
         text = typography.render_ties(text, bibtex=markup == "bibtex")
     if "\\" in text or "$" in text or "{" in text:
@@ -59,5 +64,7 @@ def _may_have_markup(text: str) -> bool:
 
 
 def _shield_address(match: re.Match[str]) -> str:
-    address = without_trailing_punctuation(match[0])
-    return shield(_ADDRESS_ESCAPE.sub("", _ADDRESS_TILDE.sub("~", address))) + match[0][len(address) :]
+    start = match[0].index("{") + 1 if match[0].startswith("\\") else 0
+    end = len(without_trailing_punctuation(match[0]))
+    address = _ADDRESS_ESCAPE.sub("", _ADDRESS_TILDE.sub("~", match[0][start:end]))
+    return match[0][:start] + shield(address) + match[0][end:]

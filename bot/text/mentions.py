@@ -34,6 +34,7 @@ _OWN = re.compile(
 )
 _LABEL_ONLY = re.compile(r"(?:(?:doi|arxiv|url|link|pdf|available)(?: id| at| on)?)?[:\s]*", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"[.?!](?<!\bal\.)(?<!e\.g\.)(?<!\bcf\.) ")
+_LINK_SIGNS = ("://", "www.", ".com/", ".co/", ".org/", ".science/")
 _CONTEXT = 160
 
 
@@ -44,9 +45,10 @@ class Resources(NamedTuple):
 
 def find_resources(abstract: str) -> Resources:
     """The first link to a code host, else one introduced as code; and the first link to a model."""
-    if not any(sign in abstract for sign in ("://", "www.", ".com/", ".co/", ".org/", ".science/")):
+    first_signs = [place for sign in ("/", "www.") if (place := abstract.find(sign)) >= 0]
+    if not first_signs or not any(sign in abstract for sign in _LINK_SIGNS):
         return Resources()
-    text = _BROKEN_HOST.sub("", abstract)
+    text = _BROKEN_HOST.sub("", abstract[max(min(first_signs) - _CONTEXT, 0) :])
     hosted: list[tuple[bool, str]] = []
     introduced, models = [], []
     previous_end = 0

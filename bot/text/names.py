@@ -26,7 +26,7 @@ _CALLED = (
 )
 _KIND = (
     r"(?:method|model|framework|approach|algorithm|system|architecture|network|dataset|benchmark|solution|"
-    r"technique|tool|library|pipeline|scheme|strategy|corpus|paradigm|task)"
+    r"technique|tool|library|pipeline|scheme|strategy|corpus|paradigm|task|module|package|toolkit|tracker)"
 )
 _PRESENT = rf"\b(?i:{PRESENTING})(?: and \w+)?(?: here)?[,:]?"
 _NAME = rf"(?P<name>{_TITLE})(?:(?: {_KIND})?{_ACRONYM})?"
@@ -36,8 +36,10 @@ _CUES = {
     rf"[ (]{_CALLED} (?:the |an? )?{_NAME}": 5,
     rf"[ (]{_CALLED} (?:the )?{_PLAIN_NAME}": 5,
     rf"{_PRESENT} (?P<name>{_WORD})(?=[,:] (?:an?|the first) )": 4,
-    rf"\b(?:[Oo]ur|[Tt]he (?:proposed|resulting)) (?:[\w-]+ ){{0,3}}?{_KIND}[,:]? {_NAME}": 4,
+    rf"\b(?:[Oo]ur|This|[Tt]he (?:proposed|resulting|presented)) (?:[\w-]+ ){{0,3}}?{_KIND}[,:]? {_NAME}": 4,
     rf"{_PRESENT} an? (?:novel |new )?(?P<name>{_TITLE})(?: {_KIND})?{_ACRONYM}": 3.5,
+    rf"{_PRESENT} (?:an? (?:novel |new )?)?(?P<name>{_COINED})": 3,
+    rf"^(?:The )?(?P<name>{_COINED})(?= [a-z])": 1,
     rf"\b{_KIND}(?:[,:] | ?[—–-] ?| \(| ){_NAME}(?=[,.)]| ?[—–]| (?:for|to|that|which)\b)": 2,
     rf"(?:^|, |\b(?:with|is|of|via|through) )(?:the )?{_NAME}(?=(?:,|:| is) an? )": 2,
     rf"{_PRESENT} (?:an? |the )?(?:novel |new )?{_PLAIN_NAME}": 1,
@@ -59,18 +61,20 @@ _PRESENTED = re.compile(rf"\b(?:{PRESENTING}) (?:and \w+ )?(?P<what>(?:an?|the f
 _APPOSITION = re.compile(r"(?:[,:]| is|,? which is|,? as| ?[—–-]) ?(?P<what>(?:an?|the|our|one of) .*)")
 _EXPANSION = re.compile(r" ?\((?:short for |for |stands for )?(?P<words>[^()]{1,150})\)")
 _PURPOSE = re.compile(rf" ?[,—–]? (?P<kind>{_KIND} )?(?P<what>(?:for|to|that|which|based on|via) .*)")
-_ENDS_PHRASE = re.compile(rf"$|[,.:;)—–]| ?\(| [–—-] | (?:{_KIND}|for|to|that|which|an?|and|as|in|with|is)\b")
+_ENDS_PHRASE = re.compile(
+    rf"$|[,.:;)—–]| ?\(| [–—-] | (?:{_KIND}|for|to|that|which|an?|and|as|in|with|is|can|[a-z]+[^s\W]s (?:an?|the))\b"
+)
 _ADJECTIVE = re.compile(
     r"-(?:based|aware|driven|guided|like|style|free|level|specific|type)$|['’]s$|[./]\w*/"
 )
 _CAMEL_CASE = re.compile(r"[a-z].*[A-Z]|[A-Z]{2}[a-z]{2}")
 _COMPARISON = re.compile(r"\b(?:outperform|than|compared|over|such as|including|e\.g|on(?: the)? $)")
-_QUOTES = re.compile(r"""["“”‘](?=\w)(\S+(?: \S+){0,5}?)(,?)["“”’]|(?<!\w)'(\S+?)(,?)'(?!\w)""")
+_QUOTES = re.compile(r"""(?<!\w)["“‘'](\w\S*?(?: \w\S*?){0,5}?)["”’'](?!\w)""")
 _FIELD_TERMS = word_set("""
     AI ML NLP NLU NLG CV RL DRL MARL IL LM PLM LLM MLLM VLM LVLM LMM VLA NN ANN DNN CNN RNN GNN GCN SNN MLP
     LSTM GAN VAE ViT SVM HMM CRF MRF GP MDP POMDP SGD MCMC PCA ODE PDE SDE QA VQA NER MT NMT ASR RAG CoT ICL
     RLHF SSL FL NAS OOD SOTA SoTA GPU CPU API RGB RGB-D LiDAR SLAM UAV MPC 1D 2D 3D 4D 6D DoF NeRF BERT CLIP
-    GPT ours Transformer Bayesian Gaussian Markov English Chinese ImageNet COCO MNIST
+    GPT ours Transformer Bayesian Python Gaussian Markov English Chinese ImageNet COCO MNIST
 """)
 _REPOSITORY = re.compile(r"(?:github|gitlab)\.com/[^/]+/([^/#?]+)")
 _REPOSITORY_SUFFIX = re.compile(
@@ -100,7 +104,7 @@ class _Candidate(NamedTuple):
 
 def find_name(sentences: list[str]) -> Naming | None:
     """The likeliest name: one that the authors present as theirs, early, and go on to use."""
-    plain = [_QUOTES.sub(r"\1\2\3\4", sentence) for sentence in sentences]
+    plain = [_QUOTES.sub(r"\1", sentence) for sentence in sentences]
     repository = _repository_name(" ".join(sentences))
     candidates = [
         candidate
@@ -133,6 +137,7 @@ def _candidates(sentences: list[str], place: int, repository: str) -> Iterator[_
     sentence = sentences[place]
     earlier, later = " ".join(sentences[:place]), " ".join(sentences[place + 1 :])
     is_own = bool(_AUTHORS.search(sentence)) or not _AUTHORS.search(f"{earlier} {later}")
+    is_underway = bool(_PRESENTS.search(earlier) and _AUTHORS.search(earlier))  # the background is over
     for cue, cue_weight in _cues():
         for match in islice(cue.finditer(sentence), _MOST_PER_SENTENCE):
             found = _read(match, place, later)
@@ -145,6 +150,7 @@ def _candidates(sentences: list[str], place: int, repository: str) -> Iterator[_
                 continue
             before, after = sentence[: match.start("name")], sentence[found.end :]
             uses = _uses(name, later)
+            runs_on = not found.expansion and not _ENDS_PHRASE.match(after)
             evidence = (
                 cue_weight,
                 min(uses, 3) * 0.7 + (uses > 0),
@@ -156,14 +162,15 @@ def _candidates(sentences: list[str], place: int, repository: str) -> Iterator[_
                 1.5 * bool(is_own and cue_weight < 4 and _PRESENTS_THIS.search(before)),
                 4.0 * (name.lower() == repository.lower()),
                 1.0 * (f". {name} " in f". {later}"),  # the subject of a later sentence
-                -3.0 * (not is_own and (uses < 2 or cue_weight < 2)),
+                -3.0
+                * (not is_own and (uses < 2 or cue_weight < 2) and not (is_underway and cue_weight >= 1)),
                 -1.5 * (not uses and cue_weight < 2 and found.expansion.islower()),  # a term of the field
                 -3.0
                 * (
                     found.expansion[:1].islower() and found.expansion[0] != name[0].lower() and cue_weight < 2
                 ),
                 -3.5 * bool(_uses(name, earlier)),
-                -3.0 * (not found.expansion and not _ENDS_PHRASE.match(after)),
+                -(1.5 if cue_weight > 2 and name[1:] != name[1:].lower() else 3.0) * runs_on,
                 -2.0 * (cue_weight < 2 and bool(_COMPARISON.search(before))),
             )
             yield found._replace(weight=sum(evidence))

@@ -102,7 +102,7 @@ def join_formula(pieces: Sequence[Piece]) -> str:
     for number, (place, piece) in enumerate(solid):
         after = solid[number + 1][1] if number + 1 < len(solid) else Piece("")
         if piece.kind is Kind.FRACTION:
-            is_crowded = _ends_operand(before) or before.text == "/" or _starts_operand(after)
+            is_crowded = _ends_operand(before) or before.text in ("/", "÷") or _starts_operand(after)
             is_base = after.text[:1] in tuple("^_!" + _RAISED_OR_LOWERED)
             piece = Piece(bracketed(piece.text)) if is_crowded or is_base else piece
         is_infix = _is_infix(before, piece, after)

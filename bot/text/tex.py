@@ -7,7 +7,7 @@ from bot.text import notation, symbols
 from bot.text.characters import shield, unshield
 from bot.text.links import spell_out_link
 from bot.text.notation import SPACE, Kind, Piece
-from bot.text.tex_syntax import MAX_DEPTH, Cursor, Node, is_stray_dollar, parse, source
+from bot.text.tex_syntax import MAX_DEPTH, Cursor, Node, is_stray_dollar, parse, source, with_prefix_commands
 
 _SIGNS = {
     **{sign: Piece(sign, Kind.RELATION) for sign in ("=", "<", ">", ":=", "<=", ">=", *"≤≥≈∈→")},
@@ -35,7 +35,6 @@ _WRAPPERS = {
     "norm": "‖{}‖",
     "abs": "|{}|",
 }
-_INFIXES = {r"\over": "frac", r"\choose": "binom"}
 _CALLIGRAPHIC = re.compile(r"\\(?:mathcal|mathscr) ?\{? ?[A-Z]")
 _LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z](?![A-Za-z]| [a-z]{2})")
 _PROTECTED_CASE = re.compile(r"[A-Za-z]|[A-Z][A-Za-z0-9-]*[A-Z][a-z]*")  # {B}ayes, {GAN}s
@@ -86,11 +85,7 @@ class _Renderer:
         return "".join(parts)
 
     def formula(self, nodes: list[Node]) -> str:
-        for infix, name in _INFIXES.items():
-            if infix in nodes and self._depth < MAX_DEPTH:
-                place = nodes.index(infix)
-                return self._command(name, Cursor([nodes[:place], nodes[place + 1 :]]), math=True).text
-        cursor = Cursor(nodes)
+        cursor = Cursor(with_prefix_commands(nodes))
         pieces: list[Piece] = []
         while cursor:
             node = cursor.take()
@@ -130,7 +125,7 @@ class _Renderer:
         return inside if self._bibtex or is_tex else f"{{{inside}}}"
 
     def _formula_group(self, group: list[Node], cursor: Cursor) -> Piece:
-        inside = self.formula(group)
+        inside = self._argument(Cursor([group])) if self._depth < MAX_DEPTH else source(group)
         if r"\over" in group or r"\frac" in group[:1]:
             return Piece(inside, Kind.FRACTION)
         if "," in group and len(group) > 2 and "(" not in group and not source(group).startswith("\\"):
@@ -273,7 +268,7 @@ class _Renderer:
             first, second = (self._argument(cursor, math=False) for _ in range(2))
             return Piece(spell_out_link(second, first) if name == "href" else f"{first} {second}")
         if name in _WRAPPERS:
-            return Piece(_WRAPPERS[name].format(self._argument(cursor, math=math)))
+            return Piece(_WRAPPERS[name].format(self._argument(cursor, math=math).strip()))
         return None
 
     def _option(self, cursor: Cursor) -> str:

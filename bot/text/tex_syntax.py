@@ -13,6 +13,7 @@ MAX_DEPTH = 40
 
 FORMULA_ENDS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 
+_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|[0-9]+(?:[.,][0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|:=|[<>!]=|.")
 # Some sites drop the braces of \emph{word} and \sqrt{T}.
 _LOST_BRACES = re.compile(
@@ -22,11 +23,16 @@ _LOST_BRACES = re.compile(
 )
 _DOUBLED_BACKSLASH = re.compile(r"\\\\([A-Za-z]{2,}|[%|{}])")
 # Others read the \t of \times or the \r of \rightarrow as whitespace.
-_LOST_INITIAL = re.compile(r"(?<=[ $])(?:imes|ilde|heta|ext(?:bf|it)(?=\{)|ightarrow|abla)\b")
-_INITIALS = {"ightarrow": "r", "abla": "n"}
+_LOST_INITIAL = re.compile(r"[ $.](imes|ilde|heta|ightarrow|abla|(?:ext(?:bf|it|color)|ootnote)(?=\{))\b")
+_INITIALS = {"ightarrow": "r", "abla": "n", "ootnote": "f"}
+_EXPORTED_COMMAND = re.compile(r"\\textbackslash(?:\}|\{\}| )(?:[A-Za-z]{2}|\\%)")
+_EXPORT_ESCAPE = re.compile(
+    r"\{\\text(backslash|asciicircum)\}|\\text(backslash|asciicircum)(?:\{\}| )|\\([${}_%])"
+)
+_UNESCAPED = {"backslash": "\\", "asciicircum": "^"}
 _TEX_SIGN = re.compile(r"[\\^_{=]")
 _PROSE_WORD = re.compile(r"(?<![\\\w])(?:[A-Za-z]{3,}|to|or|vs|in|at|of|is|by)(?![\w(])")
-_CURRENCY = re.compile(r"US|AU|CA|HK|NZ|SG")
+_CURRENCIES = frozenset(["US", "AU", "CA", "HK", "NZ", "SG"])
 _REFERENCE_NUMBERS = re.compile(r"[0-9, –-]+")
 _KNOWN = frozenset().union(
     symbols.SYMBOLS, symbols.RELATIONS, symbols.OPERATORS, symbols.FUNCTIONS, symbols.MATH_ACCENTS,
@@ -34,21 +40,29 @@ _KNOWN = frozenset().union(
 )  # fmt: skip
 
 
+def unescape_exported_tex(text: str) -> str:
+    """Zotero exports the TeX in an abstract as if it were text, escaping every sign."""
+    if not _EXPORTED_COMMAND.search(text):
+        return text
+    return _EXPORT_ESCAPE.sub(lambda match: match[3] or _UNESCAPED[match[1] or match[2]], text)
+
+
 def parse(text: str) -> list[Node]:
     """Tokens nested by their braces. A brace with no partner is an ordinary token."""
-    if "$" in text:
-        text = _LOST_INITIAL.sub(lambda match: f"\\{_INITIALS.get(match[0], 't')}{match[0]} ", text)
+    text = _LOST_INITIAL.sub(lambda match: f"{match[0][0]}\\{_INITIALS.get(match[1], 't')}{match[1]}", text)
     text = _LOST_BRACES.sub(r"\\\1{\2}", _undouble_backslashes(text))
     stack: list[list[Node]] = [[]]
     too_deep = 0
     for token in _TOKEN.findall(text):
-        if token == "{" and len(stack) <= MAX_DEPTH:
+        if token not in "{}":
+            stack[-1].append(token)
+        elif token == "{" and len(stack) <= MAX_DEPTH:
             stack.append([])
         elif token == "}" and len(stack) > 1 and not too_deep:
             group = stack.pop()
             stack[-1].append(group)
         else:
-            too_deep = max(too_deep + (token == "{") - (token == "}"), 0)
+            too_deep = too_deep + 1 if token == "{" else max(too_deep - 1, 0)
             stack[-1].append(token)
     nodes = stack[0]
     for unclosed in stack[1:]:
@@ -142,10 +156,30 @@ def source(node: Node) -> str:
     return "".join(child if isinstance(child, str) else f"{{{source(child)}}}" for child in node)
 
 
+def with_prefix_commands(nodes: list[Node]) -> list[Node]:
+    r"""From (a \over b) to (\frac{a}{b}). An infix reaches as far as the brackets around it."""
+    for infix, command in _INFIXES.items():
+        if infix in nodes:
+            place = nodes.index(infix)
+            start = place - _reach(nodes[:place][::-1], ")]", "([")
+            end = place + 1 + _reach(nodes[place + 1 :], "([", ")]")
+            return [*nodes[:start], command, nodes[start:place], nodes[place + 1 : end], *nodes[end:]]
+    return nodes
+
+
+def _reach(nodes: list[Node], entering: str, leaving: str) -> int:
+    depth = 0
+    for count, node in enumerate(nodes):
+        depth += (node in tuple(entering)) - (node in tuple(leaving))
+        if depth < 0:
+            return count
+    return len(nodes)
+
+
 def is_stray_dollar(before: Node, after: Node) -> bool:
     """Whether a lone dollar sign is the remains of a formula, as in an abstract that was cut short."""
     opens = isinstance(after, str) and (after.startswith("\\") or (len(after) == 1 and after.isalpha()))
-    closes = isinstance(before, list) or before.startswith("\\")
+    closes = isinstance(before, list) or before.startswith(("\\", "%"))
     return (opens and before in ("", " ", "(")) or (closes and not source(after)[:1].isdigit())
 
 
@@ -155,9 +189,9 @@ def _is_citation(inside: list[Node]) -> bool:
 
 
 def _is_formula(before: str, inside: str, after: str) -> bool:
-    if _CURRENCY.fullmatch(before) or (" " in inside and _CURRENCY.fullmatch(inside.split(" ")[-1])):
-        return False
     has_tex = bool(_TEX_SIGN.search(inside))
+    if not has_tex and " " in inside and not _CURRENCIES.isdisjoint((before, inside.split(" ")[-1])):
+        return False  # US$ 5 or US$ 10
     has_prose = any(word not in symbols.FUNCTIONS for word in _PROSE_WORD.findall(inside))
     is_amount = inside.lstrip(" .")[:1].isdigit()
     if is_amount and after[:1].isdigit() and (has_prose or not has_tex):

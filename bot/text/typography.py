@@ -2,11 +2,13 @@
 
 import re
 
-_DOUBLE_QUOTED = re.compile(r"""(``+"?|(?<![\w')])''(?=\w)|“|(?<!\w)"(?=\w))([^`"“”]{1,400}?)(''(?!')|"|”)""")
+_DOUBLE_QUOTED = re.compile(
+    r"""((?<!`)``++"?|(?<![\w')])''(?=\w)|“|(?<!\w)"(?=\w))([^`"“”]{1,400}?)(''(?!')|"|”)"""
+)
 _SINGLE_QUOTED = re.compile(r"(?<![\w`])`([^`]{1,200}?)['’](?!\w)")
-_EM_DASH = re.compile(r"(?<!-)---(?!-)")
+_EM_DASH = re.compile(r"---(?<!----)(?!-)")
 # Not an option (--help), an arrow (-->) or a name (C--).
-_EN_DASH = re.compile(r"(?<=[^\s<!-])--(?=[^\s>.,-])|(?<= )--(?![a-z>-])|(?<=\w\w)--(?= )")
+_EN_DASH = re.compile(r"--(?:(?<=[^\s<!-]--)(?=[^\s>.,-])|(?<= --)(?![a-z>-])|(?<=\w\w--)(?= ))")
 # A tilde before a number is "about", between numbers a range, and after one letter "distributed as".
 _TIE = re.compile(
     r"~(?:(?<=\S~)(?=\\(?:cite|ref|eqref))|(?<=[A-Za-z]{2}~)(?=[A-Za-z(\[$\\])|(?<=[A-Za-z]\.~))"

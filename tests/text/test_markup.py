@@ -24,6 +24,7 @@ FORMULAS = {
     r"$\hat{\theta}$, $\overline{AB}$, $\bar x$": "θ̂, overline(AB), x̄",
     r"$a \not= b$, $a \not\in B$, $n != 1$": "a ≠ b, a ∉ B, n != 1",
     r"$\left\|x\right\|_2^2$, $A^\top$, $f'(x)$, $90^\circ$": "‖x‖₂², Aᵀ, f′(x), 90°",
+    r"$O\left(d \over n+1\right)$, $a \div \frac{b}{c}$": "O(d/(n + 1)), a ÷ (b/c)",
     r"$\binom{n}{k}$, ${0,1}^n$": "(n choose k), {0, 1}ⁿ",
     r"$\begin{pmatrix}a & b\\ c & d\end{pmatrix}$": "(a b; c d)",
     r"$a^*$ beats $b^*$": "a* beats b*",
@@ -82,6 +83,12 @@ def test_what_only_looks_like_markup_is_left(text):
 
 def test_braces_and_ties_are_tex_in_bibtex():
     assert clean("{{Deep}} {nets of} J.~Doe gain ~5%", "bibtex") == "Deep nets of J. Doe gain ~5%"
+    assert clean("{``}a{''} or {``}b{''}", "bibtex") == "“a” or “b”"
+
+
+def test_tex_that_an_exporter_escaped_is_read_as_tex():
+    exported = r"\${\textbackslash}alpha{\textasciicircum}2\$ in 8{\textbackslash}\%"
+    assert clean(exported, "bibtex") == "α² in 8%"
 
 
 def test_plain_text_loses_only_what_is_invisible():
@@ -160,12 +167,14 @@ def test_no_word_or_number_is_lost(parts):
         (r"\frac{1}{", "}"),
         (r"$\text{", "}$"),
         (r"\hat", ""),
+        (r"\mathrm{a \over b \over ", "}"),
         (r"\sqrt[", "]"),
         ("<sup>", "</sup>"),
         ("[", "](http://a.b)"),
         ("**a ", ""),
         (" _a", ""),
         ("``a ", ""),
+        ("`", ""),
         ("$1 ", ""),
         (r"\(", ""),
         ("&amp;", ""),
