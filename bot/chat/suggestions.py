@@ -34,7 +34,6 @@ def autocomplete(offer: Callable[[Interaction, str], Awaitable[Offers]]) -> Auto
         usable = {value: clip(name, 100) for name, value in offers if name.strip() and len(str(value)) <= 100}
         return [Choice(name=name, value=value) for value, name in usable.items()][:MOST_CHOICES]
 
-    callback.__qualname__ = offer.__qualname__
     return callback
 
 
