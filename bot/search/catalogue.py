@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
 from typing import NoReturn
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,9 @@ from bot.search.segment import COLUMNS, Field, Segment
 
 Mask = NDArray[np.bool_]
 
+# A new snapshot shares the segments that an old one still holds, so that an update does not double memory.
+_IN_USE: WeakValueDictionary[Path, Segment] = WeakValueDictionary()
+
 
 class Catalogue:
     def __init__(self, home: Path, manifest: Manifest) -> None:
@@ -24,7 +28,8 @@ class Catalogue:
         self._mapped: list[tuple[Entry, Path, tuple[int, int] | None]] = []
         segments = [self._open(entry) for entry in manifest.segments]
         starts = np.cumsum([0, *(len(segment.columns) for segment in segments)]).tolist()
-        self._parts: list[tuple[int, Segment]] = list(zip(starts, segments, strict=False))
+        # Each segment, with the number of its first row.
+        self.parts: list[tuple[int, Segment]] = list(zip(starts, segments, strict=False))
         self.size: int = starts[-1]
         self.alive: Mask = np.ones(self.size, np.bool_)
         for start, entry in zip(starts, manifest.segments, strict=False):
@@ -70,7 +75,7 @@ class Catalogue:
     def counts(self, field: Field, words: list[str], among: Mask) -> list[int]:
         """For each word, how many of these rows have it."""
         counts = np.zeros(len(words), np.intp)
-        for start, segment in self._parts if words else ():
+        for start, segment in self.parts if words else ():
             counts += segment.lexicons[field].counts(words, among[start:])
         return list(counts.tolist())
 
@@ -82,12 +87,12 @@ class Catalogue:
 
     def family(self, stems: Collection[str]) -> list[str]:
         """The words that have these stems."""
-        parts = (segment for _, segment in self._parts)
+        parts = (segment for _, segment in self.parts)
         return [word for part in parts for word in part.lexicons["text"].spell(part.families.look_up(stems))]
 
     def near(self, field: Field, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
         found: dict[str, int] = {}
-        for _, segment in self._parts if edits else ():
+        for _, segment in self.parts if edits else ():
             found |= segment.lexicons[field].near(word, edits, unfinished=unfinished)
         return found
 
@@ -103,18 +108,14 @@ class Catalogue:
 
     def holders(self, stem: str) -> int:
         """How many rows have the stem, whoever may see them."""
-        return sum(segment.full_text.holders(stem) for _, segment in self._parts)
-
-    def parts(self) -> list[tuple[int, Segment]]:
-        """Each segment with the number of its first row."""
-        return self._parts
+        return sum(segment.full_text.holders(stem) for _, segment in self.parts)
 
     def _gather(self, rows_of: Callable[[Segment], Rows]) -> Rows:
-        found = [rows_of(segment) + start for start, segment in self._parts]
+        found = [rows_of(segment) + start for start, segment in self.parts]
         return found[0] if len(found) == 1 else np.concatenate([NO_ROWS, *found])
 
     def _divide(self, rows: Rows) -> Iterator[tuple[Segment, Rows]]:
-        for start, segment in self._parts:
+        for start, segment in self.parts:
             first, end = rows.searchsorted([start, start + len(segment.columns)])
             if end > first:
                 yield segment, rows[first:end] - start
@@ -127,7 +128,7 @@ class Catalogue:
         if not entry.is_intact(self._home):
             self._reject(entry)
         try:
-            return Segment(folder)
+            return _IN_USE.get(folder) or _IN_USE.setdefault(folder, Segment(folder))
         except (OSError, ValueError):
             self._reject(entry)
 

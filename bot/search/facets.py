@@ -57,7 +57,7 @@ def complete_name(view: View, roll: Roll, prefix: str) -> list[str]:
         return []
     counts: Counter[str] = Counter()
     for slips in (False, True):
-        for start, segment in view.catalogue.parts():
+        for start, segment in view.catalogue.parts:
             directory = segment.directories[roll]
             seen = directory.pair_names[view.visible[start:][directory.pair_rows]]
             papers = np.bincount(seen, minlength=len(directory.names.starts) - 1)
@@ -91,7 +91,7 @@ def _by_anyone_called(view: View, name: str) -> Mask:
 
 def _rows_of_authors(view: View, choose: Callable[[Directory], Rows]) -> Mask:
     found = []
-    for start, segment in view.catalogue.parts():
+    for start, segment in view.catalogue.parts:
         directory = segment.directories["authors"]
         chosen = np.zeros(len(directory.names.starts), np.bool_)
         chosen[choose(directory)] = True

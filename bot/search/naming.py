@@ -19,7 +19,7 @@ from bot.search.words import STOP_WORDS, stems_of
 # What each kind of naming adds to a score.
 _NAMES: dict[Field, float] = {"name": 3.0, "coined": 2.2}
 _INITIALS = 2.2
-HINT = 0.5  # an author, a title's start, or a topic that an abstract seems to coin: never enough to be sure
+HINT = 0.5  # an author or a title's start: never enough to be sure
 
 _TWO_SLIPS = 0.35  # of a name's strength; one slip leaves from a half to 0.8, by how easily it is made
 _SLIPPED_FROM_A_WORD = 0.5  # of that again, when some paper has the query as it was typed
@@ -98,9 +98,10 @@ class Naming:
         view, gainers = self._view, []
         for field, strength in _NAMES.items():
             rows = view.catalogue.rows(field, [name])
-            if claims := np.count_nonzero(view.visible[rows]):
-                is_hint = field == "coined" and self._is_topic(name, view.visible)
-                gain = share * (HINT if is_hint else strength / math.sqrt(claims))
+            claims = np.count_nonzero(view.visible[rows])
+            # An abstract that seems to coin a name which many titles use is only explaining it.
+            if claims and not (field == "coined" and self._is_topic(name, view.visible)):
+                gain = share * strength / math.sqrt(claims)
                 gainers += rows[self.strength[rows] < gain].tolist()
                 self._give(rows, gain)
         return gainers

@@ -35,22 +35,34 @@ class Query:
     def squashed(self) -> str:
         return "".join(self.words)
 
-    def weights(self, words: list[Word], *, with_pairs: bool, slop: int = 0) -> dict[Phrase, float]:
-        """What BM25 is asked for: each word's stems, and each pair of neighbours. The words' sum to 1."""
-        content = {word.typed: word for word in words if not word.is_idle}
-        damped = {typed: word.weight**_DAMPING for typed, word in content.items()}
-        shares = {typed: weight / sum(damped.values()) for typed, weight in damped.items()}
-        weights: dict[Phrase, float] = {}
-        for word in content.values():
-            for stem, likelihood in word.stems.items():
-                weights[term(stem)] = max(weights.get(term(stem), 0), shares[word.typed] * likelihood)
-        placed = [(at, content[typed]) for at, typed in enumerate(self.words) if typed in content]
-        for (at, first), (then, second) in pairwise(placed[:MOST_WORDS] if with_pairs else ()):
-            if first.stems and second.stems and (slop or then - at <= 2):
-                gain = _COMPOUND if (first.typed, second.typed) in self.compounded else _NEIGHBOURS
-                pair = Phrase(((0, likeliest_stem(first)), (then - at, likeliest_stem(second))), slop)
-                weights[pair] = gain * (shares[first.typed] + shares[second.typed]) / 2
+    def pair_weights(self, words: list[Word], slop: int = 0) -> dict[Phrase, float]:
+        """What BM25 is asked for besides the words: each two of them that were typed side by side."""
+        shares = _shares(words)
+        stems = {word.typed: likeliest_stem(word) for word in words if word.stems}
+        placed = [(at, typed) for at, typed in enumerate(self.words) if typed in shares][:MOST_WORDS]
+        weights = {}
+        for (at, first), (then, second) in pairwise(placed):
+            if first in stems and second in stems and then - at <= 2 + slop:
+                gain = _COMPOUND if (first, second) in self.compounded else _NEIGHBOURS
+                pair = Phrase(((0, stems[first]), (then - at, stems[second])), slop)
+                weights[pair] = gain * (shares[first] + shares[second]) / 2
         return weights
+
+
+def word_weights(words: list[Word]) -> dict[Phrase, float]:
+    """What BM25 is asked for: the stems that each word may mean."""
+    shares = _shares(words)
+    weights: dict[Phrase, float] = {}
+    for word in words:
+        for stem, likelihood in word.stems.items():
+            weights[term(stem)] = max(weights.get(term(stem), 0), shares[word.typed] * likelihood)
+    return weights
+
+
+def _shares(words: list[Word]) -> dict[str, float]:
+    damped = {word.typed: word.weight**_DAMPING for word in words if not word.is_idle}
+    total = sum(damped.values())
+    return {typed: weight / total for typed, weight in damped.items()}
 
 
 def likeliest_stem(word: Word) -> str:

@@ -16,7 +16,7 @@ from bot.search.lexicon import Rows, distances_to_beginnings
 from bot.search.matching import EXACT, SAME_STEM, TWO_SLIPS, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
 from bot.search.naming import HINT, Naming
-from bot.search.query import Query, likeliest_stem
+from bot.search.query import Query, likeliest_stem, word_weights
 from bot.search.sureness import Evidence, is_sure
 from bot.search.view import View
 from bot.search.words import STOP_WORDS, stems_of
@@ -32,10 +32,14 @@ _MEANING = 0.9
 _ANYWHERE = 0.15
 _OF_THE_TITLE = 0.15
 
+_WHILE_TYPING = 0.3  # of BM25, which knows nothing of an unfinished word
+
+# A paper is on topic with this share of a one-word query; with more words, less is needed.
 _ENOUGH = 1.42
 _ENOUGH_IN_HEADING = 0.1
 _NOT_FAR_BEHIND = 0.65
 _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
+_NEARLY_A_TITLE = 0.9
 _CANDIDATES = 150
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
 _FEWEST_CANDIDATES = 30
@@ -135,9 +139,11 @@ class _Search:
         coverage = self.coverage
         heading = coverage.heading[rows]
         fidelity = np.prod([word.heading[rows] / EXACT for word in self.content], axis=0)
+        weights = word_weights(self.words)
         # Word order is already in the likeness to a title, and phrases are the slowest thing to score.
-        weights = self.query.weights(self.words, with_pairs=not self.unfinished and likeness.max() < 0.9)
-        scores: Scores = self.view.catalogue.bm25(weights, rows) * (0.3 if self.unfinished else 1)
+        if not self.unfinished and likeness.max() < _NEARLY_A_TITLE:
+            weights |= self.query.pair_weights(self.words)
+        scores: Scores = self.view.catalogue.bm25(weights, rows) * (_WHILE_TYPING if self.unfinished else 1)
         scores += (
             _ANYWHERE * coverage.anywhere[rows]
             + _HEADING * (0.25 * heading + 0.75 * heading**4)

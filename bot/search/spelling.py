@@ -68,7 +68,7 @@ def ease_of_slip(typed: str, meant: str) -> float:
     else:
         pair = frozenset(typed[at : at + 1] + meant[at : at + 1])
         is_easy = pair in _NEIGHBOURS or pair in _SOUND_ALIKE
-    return EASY_SLIP if is_easy else 0.15
+    return EASY_SLIP if is_easy else 0.1
 
 
 def allowed_edits(word: str) -> int:
