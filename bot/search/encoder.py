@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ class Encoder:
             raise
         except Exception as error:  # the hub, the tokenizer and onnxruntime share no narrower class
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
-            raise ModelUnavailable(f"the model {model} cannot be loaded ({cause})") from error
+            raise ModelUnavailable(f"the model {model} cannot be fetched or loaded ({cause})") from error
 
     def _load(self, model: str) -> None:
         import onnxruntime
@@ -78,16 +79,12 @@ def _cached(model: str, names: tuple[str, ...]) -> Path | None:
 
 
 def _downloaded(model: str, names: tuple[str, ...]) -> Path | None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError
 
     for name in names:
-        try:
+        with suppress(EntryNotFoundError):
+            # With no network this fails at once, where a download retries and logs each try.
+            get_hf_file_metadata(hf_hub_url(model, name))
             return Path(hf_hub_download(model, name))
-        except LocalEntryNotFoundError as error:
-            raise ModelUnavailable(
-                f"the model {model} cannot be downloaded: the hub is not reachable"
-            ) from error
-        except EntryNotFoundError:
-            continue
     return None

@@ -21,15 +21,15 @@ EXACT = 100
 _JOINED = 95
 SAME_STEM = 85
 ONE_SLIP = 80
+_ODD_SLIP = 72  # neither a neighbouring key nor a like sound
 _SPLIT = 70
-_ODD_SLIP = 8  # less, for an edit that is neither a neighbouring key nor a like sound
 TWO_SLIPS = 62
-DOUBTFUL_SLIP = 55
-_SLIPPED = {1: ONE_SLIP, 2: TWO_SLIPS, 3: 56}
-_SLIPPED_FROM_A_WORD = {1: DOUBTFUL_SLIP, 2: 30}  # when what was typed is likelier meant as it is
+DOUBTFUL_SLIP = 55  # counts only beside other words that match
+_FAR_FETCHED = 30
 _HEADING: dict[Field, float] = {"title": 1, "surname": 0.98, "given": 0.75, "venue": 0.75}
 
 _SLIP_ODDS = 0.03  # of each edit, against the word being meant as typed
+_PROOFREAD = 20
 _LIKELY = 0.12
 _MOST_SLIPS = 40
 _FEW_WORDS = 4  # in a query this short, even a common word may be a slip that decides the answer
@@ -138,14 +138,13 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
         return
     likeliest = sorted(odds, key=lambda meant: (-odds[meant], meant))[:_MOST_SLIPS]
     word.slips = {meant: near[meant] for meant in likeliest}
-    standing = holders**1.5  # few papers make the same slip
+    # Few papers make the same slip, and hardly any in a title.
+    standing = holders**1.5 + _PROOFREAD * int(np.count_nonzero((word.heading == EXACT) & view.visible))
     total = standing + sum(odds.values())
     as_typed = standing / total
-    qualities = _SLIPPED if as_typed < 0.5 else _SLIPPED_FROM_A_WORD
     by_quality = defaultdict(list)
     for meant, distance in word.slips.items():
-        is_odd = distance == 1 and ease_of_slip(word.typed, meant) < EASY_SLIP
-        by_quality[qualities[distance] - _ODD_SLIP * is_odd].append(meant)
+        by_quality[_slip_quality(word.typed, meant, distance, as_typed)].append(meant)
     for quality, group in by_quality.items():
         _mark_heading(view, word, group, quality)
 
@@ -158,13 +157,23 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
     for meant in likely:
         stems = stems_of(spellings(meant))
         rows = view.catalogue.rows_of_stems(stems)
-        if len(word.typed) > 3 * near[meant]:
-            _mark(word.text, rows, _SLIPPED[near[meant]])
+        _mark(word.text, rows, _slip_quality(word.typed, meant, near[meant], as_typed))
         rarities.append(view.rarity(view.count(rows, view.catalogue.rows("surname", [meant]))))
         shares.append(odds[meant] / total)
         for stem in stems if meant not in STOP_WORDS else ():
             word.stems[stem] = min(1, word.stems.get(stem, 0) + shares[-1])
     word.weight = float(np.dot(rarities, shares)) / sum(shares)
+
+
+def _slip_quality(typed: str, meant: str, edits: int, as_typed: float) -> int:
+    """`as_typed` is the likelihood that there is no slip at all."""
+    if as_typed >= 0.5:
+        return DOUBTFUL_SLIP if edits == 1 else _FAR_FETCHED
+    if len(typed) <= 3 * edits:  # too little is left of the word
+        return DOUBTFUL_SLIP
+    if edits > 1:
+        return TWO_SLIPS
+    return ONE_SLIP if ease_of_slip(typed, meant) >= EASY_SLIP else _ODD_SLIP
 
 
 def _readings(view: View, typed: str, edits: int) -> tuple[dict[str, int], dict[str, float]]:

@@ -14,7 +14,7 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.fulltext import Phrase, term
 from bot.search.lexicon import NO_ROWS, Rows
 from bot.search.matching import Reading, match_words
-from bot.search.query import MAX_CHARACTERS, Query
+from bot.search.query import MAX_CHARACTERS, Query, word_weights
 from bot.search.view import View
 from bot.search.words import STOP_WORDS, stems_of, words_of
 from storage.models import Paper
@@ -22,7 +22,9 @@ from storage.models import Paper
 _ALTERNATIVES = re.compile(r"[,;|]|\bOR\b|\bor\b")
 _MOST_ALTERNATIVES = 12
 _NEARBY = 6  # words
-_WELL_MATCHED = 0.6  # BM25 reaches this when each word comes twice, or once and near the others
+_WELL_MATCHED = (
+    0.6  # BM25 reaches this when each word comes twice; with less, they must stand near each other
+)
 _TELLING_STEMS = 20
 
 
@@ -69,10 +71,9 @@ def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
     holders: Mask = view.visible & (coverage.weakest > 0)
     rows = np.flatnonzero(holders)
     subject = [word for word in words if not word.is_idle and _is_mostly_text(word.text[rows])]
-    scores = view.catalogue.bm25(
-        query.weights(subject, with_pairs=True, slop=_NEARBY) if subject else {}, rows
-    )
+    scores = view.catalogue.bm25(word_weights(subject), rows)
     is_good = (scores >= _WELL_MATCHED) | (coverage.weakest_in_heading[rows] > 0) | (len(subject) < 2)
+    is_good[~is_good] = view.catalogue.bm25(query.pair_weights(subject, _NEARBY), rows[~is_good]) > 0
     return rows[is_good], (scores + coverage.anywhere[rows] + coverage.heading[rows])[is_good]
 
 

@@ -106,7 +106,13 @@ def test_nothing_is_found(library, query):
 
 @pytest.mark.parametrize(
     "query",
-    ["diffusion models", "difusion", "Li Wei", "symmetry", "Forecasting Storms with Recurrent Networks"],
+    [
+        "diffusion models",
+        "difusion",
+        "Li Wei",
+        "symmetry",
+        "Forecasting Storms with Recurrent Diffusion Models",
+    ],
 )
 def test_a_topic_an_author_or_an_absent_title_is_not_sure(library, query):
     ranking = library.find(query)

@@ -124,7 +124,7 @@ def test_a_model_that_is_off_or_broken_is_reported(shelf, tmp_path):
     assert "has no onnx/model_quantized.onnx" in caught_up(str(tmp_path), shelf).status()
     for name in ("model.onnx", "tokenizer.json"):
         (tmp_path / name).write_text("nonsense")
-    assert "cannot be loaded" in caught_up(str(tmp_path), shelf).status()
+    assert "cannot be fetched or loaded" in caught_up(str(tmp_path), shelf).status()
 
 
 def test_without_a_network_the_status_says_why(shelf, tmp_path):
@@ -141,4 +141,5 @@ def test_without_a_network_the_status_says_why(shelf, tmp_path):
     environment["PYTHONPATH"] = os.pathsep.join(sys.path)
     command = [sys.executable, "-c", script, shelf.db_path, shelf.folder]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    assert "the hub is not reachable" in done.stdout
+    assert done.stdout.startswith("off: the model Some/model cannot be fetched")
+    assert done.stderr == ""
