@@ -13,8 +13,11 @@ _SEPARATOR = re.compile(r"[|⋅·•∙，、；\t]| / |(?<!&amp);")
 _AND = re.compile(r" (?:and|AND|&|\\&|&amp;) ")
 _ET_AL = re.compile(r"(?:\bet\.? al\.?|\band others|^others|…|\.\.\.)$")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)(?= ?(?:[,;|(]|and |$))")
-_QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)\"""")
+_QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?""")
 _ESCAPE = re.compile(r"\\u(?!d[89a-f]|0000)([0-9a-f]{4})|\\(['\"\\])")
+_DECORATION = re.compile(
+    r"<sup>[^<]{0,20}</sup>|</?(?:a|b|i|u|p|em|strong|span)\b[^<>]*+>|(?<=[a-z]{2})\d(?:,\d){0,5}(?=, | and |$)|\*\*"
+)
 _ENTITY = re.compile(r"(&#?\w{2,8});")
 _DBLP_NUMBER = re.compile(r" 0\d{3}$")
 _NAME_KEYS = ("fullname", "full_name", "fullName", "name", "literal", "display_name", "author", "text")
@@ -58,9 +61,8 @@ def split_names(text: str, warnings: list[str]) -> tuple[str, ...]:
     text = text.strip()
     if text == "[]" or (text.startswith(("['", '["')) and text.endswith("]")):
         return tuple(in_order([_unescape(single or double) for single, double in _QUOTED.findall(text)]))
-    lines = text.split("\n")
-    if _is_one_name_a_line(lines):
-        text = ";".join(lines)
+    lines = _DECORATION.sub("", text).split("\n")
+    text = (";" if _is_one_name_a_line(lines) else " ").join(lines)
     text = _ET_AL.sub("", without_affiliations(text)).strip(" ,;")
     # The semicolon of "M&uuml;ller" separates nothing.
     parts = _SEPARATOR.split(_ENTITY.sub("\\1\0", text))
@@ -137,6 +139,13 @@ def _ends_the_list(names: list[str]) -> bool:
 
 def _split_at_commas(text: str, warnings: list[str]) -> list[str]:
     groups = [_comma_pieces(group) for group in _AND.split(text)]
+    if (
+        "," not in text
+        and len(groups) == 2
+        and " " not in "".join(groups[0])
+        and _GROUP.search("".join(groups[1]))
+    ):
+        return [text]  # Food and Drug Administration
     if len(groups) > 1 and all(len(group) == 2 for group in groups):
         return [", ".join(group) for group in groups]
     pieces = [piece for group in groups for piece in group]

@@ -9,7 +9,7 @@ from bot.sources.bibtex_syntax import Entry, parse
 from bot.sources.bibtex_text import unescape
 from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final, quoted
-from bot.sources.reading import Problem, Reading, SourceError
+from bot.sources.reading import Problem, Reading, SourceError, check_count
 
 _VENUE_FIELDS = ("booktitle", "journal", "journaltitle")
 _LINK_FIELDS = ("url", "doi", "pdf", "code", "software", "eprint", "openreview")
@@ -20,8 +20,8 @@ _GROUP = re.compile(r"\\.|[{}]")
 _AND = re.compile(r" and ", re.IGNORECASE)
 _URL_COMMAND = re.compile(r"\\(?:url|href)\{([^{}]*+)\}")
 _LINK_MARKUP = re.compile(r"\\(?=[_&%#~$])|[{}]")
-_HIDDEN = str.maketrans(" ,", "\ud800\ud801")  # decoded text never holds these
-_SHOWN = str.maketrans("\ud800\ud801", " ,")
+_HIDDEN = str.maketrans(" ,;", "\ud800\ud801\ud802")  # decoded text never holds these
+_SHOWN = str.maketrans("\ud800\ud801\ud802", " ,;")
 
 
 def read_bibtex(text: str) -> Reading:
@@ -29,9 +29,10 @@ def read_bibtex(text: str) -> Reading:
     entries = []
     for item in parse(text):
         if isinstance(item, Problem):
-            found.skip(item.message, item.line)
+            (found.skip if item.skipped else found.warn)(item.message, item.line)
         elif item.type not in _NOT_ENTRIES:
             entries.append(item)
+            check_count(len(entries))
     _lend(entries)
     for entry in entries:
         if _is_volume(entry):
@@ -113,7 +114,10 @@ def _fields_of(entry: Entry) -> dict[str, Any]:
     fields: dict[str, Any]
     if is_final(written):
         fields = {name: unescape(value) for name, value in written.items()}
-        fields["author"] = Names(map(unescape, _split_names(written.get("author", ""))))
+        names = (
+            " ".join(name.split(", ")[::-1]) for name in _AND.split(_hide_groups(written.get("author", "")))
+        )
+        fields["author"] = Names(unescape(name.translate(_SHOWN)) for name in names if name)
         fields["arxiv_id"] = fields.pop("eprint", "")
         return fields
 

@@ -14,6 +14,7 @@ _OUTSIDE = re.compile(
     r"|\b(?P<stray>(?i:title|author|abstract|year))[ \t]*+=[ \t]*+[{\"]",
     re.MULTILINE,
 )
+_PROSE = re.compile(r"^(?:\S[^\n]{399}|(?:[^\n]{60,399}+\n){6})", re.MULTILINE)  # long enough for an abstract
 _GAP = r"(?:[\s,]++|%.*+)*+"
 _KEY = re.compile(r"\s*+([^,={}\n]*+)\s*+(?:,|(?=\}))")
 _FIELD = re.compile(_GAP + r"(?:([^\s=,{}()\"#@%]++)\s*+=\s*+|([})])|)")
@@ -21,7 +22,7 @@ _WORD = re.compile(r"[^\s,#{}()\"=%]*+")
 _BARE_REST = re.compile(r"[^,{}()\"=#%\n]*+")
 _JOIN = re.compile(r"\s*+#\s*+")
 _DELIMITER = re.compile(r'\\[\\{}"]|[{}"]')
-_ENTRY_IN_VALUE = re.compile(r"\n[ \t]*+@[A-Za-z]++[ \t]*+[{(][^\s,={}]*+,\s*+\w++\s*+=")
+_ENTRY_IN_VALUE = re.compile(r"\n[ \t]*+@[A-Za-z]++[ \t]*+[{(](?:[^\n,={}]*+,)?\s*+[\w-]++\s*+=")
 _MAX_MACRO_GROWTH = 50 * MEGABYTE
 
 
@@ -54,10 +55,19 @@ class _Parser:
         self.line = 1
         self.macros: dict[str, str] = {}
         self.growth = 0
+        self.escapes = True
 
     def entries(self) -> Iterator[Entry | Problem]:
         text, counted, reported = self.text, 0, False
-        while found := _OUTSIDE.search(text, self.at):
+        while True:
+            found = _OUTSIDE.search(text, self.at)
+            prose = _PROSE.search(text, self.at, found.start() if found else len(text))
+            if prose and not reported:
+                self.line += text.count("\n", counted, prose.start())
+                counted = prose.start()
+                yield Problem("this text is outside any entry, and was passed over", self.line, skipped=False)
+            if not found:
+                return
             self.line += text.count("\n", counted, found.start())
             counted, self.at = found.start(), found.end()
             if found["stray"] and not reported:
@@ -82,6 +92,15 @@ class _Parser:
                 self.at = later.start() if later else len(text)
 
     def _block(self, kind: str, opener: str) -> Entry | None:
+        """BibTeX itself counts \\{ and \\} as braces and other tools do not, so both readings are tried."""
+        start, self.escapes = self.at, True
+        try:
+            return self._read_block(kind, opener)
+        except _Malformed:
+            self.at, self.escapes = start, False
+            return self._read_block(kind, opener)
+
+    def _read_block(self, kind: str, opener: str) -> Entry | None:
         if kind in ("comment", "preamble"):
             if opener == "{":
                 self._skip_comment()
@@ -151,24 +170,16 @@ class _Parser:
         return taken
 
     def _delimited(self, closer: str) -> str:
-        start = self.at
-        # BibTeX itself counts \{ and \}; some tools write one alone, so that reading is tried next.
-        stop = self._closing(closer, escapes=True) or self._closing(closer, escapes=False)
-        if stop is None:
-            self.at = self.end
-            raise _Unfinished(
-                "a brace is never closed" if closer == "}" else "a quotation mark is never closed"
-            )
-        self.at = stop
-        return self.text[start : stop - 1]
-
-    def _closing(self, closer: str, *, escapes: bool) -> int | None:
-        depth = 0
-        for found in _DELIMITER.finditer(self.text, self.at, self.end):
-            mark = found[0] if escapes or found[0] == '\\"' else found[0][-1]
+        start, depth = self.at, 0
+        for found in _DELIMITER.finditer(self.text, start, self.end):
+            mark = found[0] if self.escapes or found[0] == '\\"' else found[0][-1]
             if mark == closer and depth == 0:
-                return found.end()
+                self.at = found.end()
+                return self.text[start : self.at - 1]
             depth += (mark == "{") - (mark == "}")
+            if depth < 0:
+                raise _Malformed("a quotation mark is never closed")
             if depth >= MAX_NESTING:
                 raise NestingError(self.line)
-        return None
+        self.at = self.end
+        raise _Unfinished(f"a {'brace' if closer == '}' else 'quotation mark'} is never closed")

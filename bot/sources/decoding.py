@@ -13,6 +13,7 @@ _MARKS = (
 _LINE_END = re.compile(r"\r{0,2}\n\r?|\r")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _MULTIBYTE = re.compile("[^\x00-\x7f\udc80-\udcff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _SAMPLE = 4096
 
 
@@ -39,6 +40,8 @@ def decode(data: bytes) -> str:
             text = _decode_legacy(data.removeprefix(codecs.BOM_UTF8))
     # Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
+    if "\x1b" in text:  # saved from a terminal
+        text = _COLOUR_CODE.sub("", text)
     return _LINE_END.sub("\n", text) if "\r" in text else text
 
 

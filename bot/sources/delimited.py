@@ -27,7 +27,7 @@ def looks_like_table(text: str) -> bool:
 def read_delimited(text: str) -> Reading:
     separator = _choose_separator(text, HEADER_DEPTH)[2]
     found = Collector()
-    if not read_table(_rows(text, separator), found):
+    if not read_table(_rows(text, separator, found), found):
         raise SourceError(f"{NO_HEADER}: add a header row that names the columns")
     return found.reading()
 
@@ -48,36 +48,64 @@ def _lines(text: str) -> Iterator[str]:
     return (found[0] for found in _LINE.finditer(text))
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    """The rows. Quotation marks count only where they enclose a whole cell, as tab-separated exports need."""
-    gap = re.escape(separator)
-    quoted = re.compile(rf' *+"((?:[^"]++|"")*+)" *+(?={gap}|\n|\Z)')
-    backslashed = re.compile(rf' *+"((?:[^"\\\n]++|\\.)*+)" *+(?={gap}|\n|\Z)')
-    bare = re.compile(rf"[^{gap}\n]*+")
-    at, line, width, even = 0, 1, 0, True
-    while at < len(text):
-        start = at
-        cells: list[str] = []
-        while len(cells) < _MAX_CELLS:
-            if found := quoted.match(text, at):
-                cells.append(found[1].replace('""', '"'))
-            elif found := backslashed.match(text, at):
-                cells.append(found[1].replace('\\"', '"'))
-            elif found := bare.match(text, at):
-                cells.append(found[0])
-                if separator in ",;" and found[0].lstrip().startswith('"') and found[0].count('"') % 2:
-                    raise SourceError(f"line {line}: a quotation mark is never closed; is the file cut off?")
-            at = found.end() + 1 if found else len(text)
-            if text[at - 1 : at] != separator:
-                break
-        else:
-            raise SourceError(f"line {line}: the row has more cells than the limit of {_MAX_CELLS:,}")
-        if at > len(text) and even and 1 < len(cells) < width - 1 and line > 2:
+def _rows(text: str, separator: str, found: Collector) -> Iterator[Row]:
+    splitter = _Splitter(text, separator)
+    line, width, even = 1, 0, True
+    while (start := splitter.at) < len(text):
+        cells = splitter.row(line)
+        if cells is None:
+            found.skip("a quotation mark is never closed", line)
+        elif splitter.at > len(text) and even and 1 < len(cells) < width - 1 and line > 2:
             raise SourceError(f"line {line}: the last row stops short; is the file cut off?")
-        if width and len(cells) > 1:
-            even = even and len(cells) >= width
-        elif not width and len(cells) > 1 and header_score(cells):
-            width = len(cells)
-        if separator != "|" or not _MARKDOWN_RULE.fullmatch(text, start, at - 1):
+        elif separator != "|" or not _MARKDOWN_RULE.fullmatch(text, start, splitter.at - 1):
+            if width and len(cells) > 1:
+                even = even and len(cells) >= width
+            elif len(cells) > 1 and header_score(cells):
+                width = len(cells)
             yield line, cells
-        line += text.count("\n", start, at)
+        line += text.count("\n", start, splitter.at)
+
+
+class _Splitter:
+    """Cuts rows into cells. `csv` would let one stray quotation mark swallow the rows after it unnoticed."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.text, self.separator, self.at = text, separator, 0
+        gap = re.escape(separator)
+        end = rf'" *+(?={gap}|\n|\Z)'
+        self.quoted = re.compile(rf' *+"((?:[^"]++|"")*+){end}')
+        self.badly_quoted = re.compile(rf' *+"((?:[^"\n]++|(?!{end})"[^"\n]*+")*+){end}')
+        self.bare = re.compile(rf"[^{gap}\n]*+")
+
+    def row(self, line: int) -> list[str] | None:
+        """The next row, or None when its quotation marks make no sense."""
+        cells = []
+        while (cell := self._cell()) is not None:
+            cells.append(cell)
+            self.at += 1
+            if not self.text.startswith(self.separator, self.at - 1):
+                return cells
+            if len(cells) == _MAX_CELLS:
+                raise SourceError(f"line {line}: the row has more cells than the limit of {_MAX_CELLS:,}")
+        line_end = self.text.find("\n", self.at)
+        if line_end < 0 or self.text.find('"', self.text.index('"', self.at) + 1) < 0:
+            raise SourceError(f"line {line}: a quotation mark is never closed; is the file cut off?")
+        self.at = line_end + 1
+        return None
+
+    def _cell(self) -> str | None:
+        if found := self.quoted.match(self.text, self.at):
+            cell = found[1].replace('""', '"')
+        elif not (found := self.bare.match(self.text, self.at)):
+            return None
+        # Tab-separated exports seldom quote, so there a lone mark is part of the text.
+        elif (
+            self.separator not in ",;" or not found[0].lstrip().startswith('"') or not found[0].count('"') % 2
+        ):
+            cell = found[0]
+        elif found := self.badly_quoted.match(self.text, self.at):
+            cell = found[1].replace('\\"', '"')
+        else:
+            return None
+        self.at = found.end()
+        return cell

@@ -10,11 +10,10 @@ from bot.sources.extras import extras_of, without_emails
 from bot.sources.field_names import fold, plan_for
 from bot.sources.reading import (
     MAX_ABSTRACT_LENGTH,
-    MAX_ENTRIES,
     MAX_TITLE_LENGTH,
     Problem,
     Reading,
-    SourceError,
+    check_count,
 )
 from bot.text.identifiers import Identifier, parse_identifier
 from storage.models import Markup, Record
@@ -22,6 +21,8 @@ from storage.models import Markup, Record
 Reader = Callable[[Any, list[str]], Any]
 
 NOT_A_PAPER = "no title or abstract"
+
+LINKED_TITLE = re.compile(r"[*_]{0,2}\[([^\[\]]++)\]\((https?://\S+)\)[*_]{0,2}(.*)")
 
 _MAX_AUTHOR_TEXT = 500_000  # the largest physics collaborations need a fifth of this
 _LIMITS = {"title": MAX_TITLE_LENGTH, "abstract": MAX_ABSTRACT_LENGTH, "venue": MAX_TITLE_LENGTH}
@@ -76,8 +77,7 @@ class Collector:
 
     def _count(self) -> None:
         self._entries += 1
-        if self._entries > MAX_ENTRIES:
-            raise SourceError(f"has more entries than the limit of {MAX_ENTRIES:,}")
+        check_count(self._entries)
 
 
 def quoted(value: object) -> str:
@@ -146,6 +146,9 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
     title = fields.get("title", "")
     if title.startswith("http") and _LINK.fullmatch(title):
         fields.setdefault("url", fields.pop("title"))
+    elif title.startswith("[") and (linked := LINKED_TITLE.match(title)) and not linked[3]:
+        fields["title"] = linked[1]
+        fields.setdefault("url", linked[2])
     elif title and (subtitle := fields.get("subtitle")) and subtitle.casefold() not in title.casefold():
         fields["title"] = f"{title} {subtitle}" if title.endswith((":", "?", "!")) else f"{title}: {subtitle}"
 
@@ -155,7 +158,7 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
             continue
         written = fields.pop(field)
         first = written.split()[0].rstrip(",;")  # a paper's DOI may be followed by its erratum's
-        if stated := next(filter(parse_identifier, (written, first)), None):
+        if stated := next(filter(parse_identifier, (written, first, first.replace(",", "."))), None):
             candidates.append(stated)
         else:
             warnings.append(f"{quoted(written)} is not {kind}, and was left out")

@@ -88,7 +88,7 @@ def plan_for(keys: tuple[str, ...]) -> Plan:
             names = [name for name in by_name if re.fullmatch(_HAND_KEPT[field], name)]
         names = names or [name for name in fallback.split() if name in by_name]
         if names:
-            plan[field] = tuple(key for name in names for key in by_name[name])
+            plan[field] = tuple(key for name in names for key in by_name[name][:5])
     _doubt_vague_names(plan)
     return tuple(plan.items())
 
@@ -107,5 +107,7 @@ def _doubt_vague_names(plan: dict[str, tuple[str, ...]]) -> None:
         for field in ("title", "abstract")
         if field in plan and fold(plan[field][0]) in ("name", "displayname", "description")
     ]
-    if len(vague) == len(plan):
+    if len(vague) == len(plan) or (
+        len(vague) == 2 and plan.keys().isdisjoint(("year", "venue", "url", "doi"))
+    ):
         plan.clear()

@@ -11,8 +11,10 @@ from bot.sources.bibtex_syntax import ENTRY_START
 from bot.sources.decoding import decode, wide_encoding
 from bot.sources.json_files import is_json_lines
 from bot.sources.reading import (
+    MAX_ENTRIES,
     MAX_FILE_BYTES,
     MAX_LINE_BYTES,
+    MAX_NESTING,
     MAX_UNPACKED_UPLOAD_BYTES,
     MAX_UPLOAD_BYTES,
     MEGABYTE,
@@ -39,6 +41,7 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+(?:[{\["]|\]\s*+\Z))')
 _XML = re.compile(r"\s*+<(?:\?xml|!DOCTYPE|!--|(?:\w+:)?(?:feed|rss|RDF|xml|records|PubmedArticleSet)\b)")
 _HTML = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_FENCE = re.compile(r"\s*+```\w*+(?= *\n(?!\s*+```))")
 _COMMENT = re.compile(r"^[ \t]*+%.*", re.MULTILINE)
 _JSON_NAMES = (".json", ".jsonl", ".ndjson")
 _BIBTEX_NAMES = (".bib", ".bibtex", ".biblatex")
@@ -83,12 +86,15 @@ def _read(stream: IO[bytes], suffix: str, *, upload: bool) -> Reading:
         return read_workbook(stream.read(), MAX_UNPACKED_UPLOAD_BYTES if upload else MAX_FILE_BYTES)
     _refuse_binary(start)
     head = decode(start)
+    if fence := _FENCE.match(head):
+        _refuse_oversized_parts(stream, b"\n\r")
+        return _read(_unfenced(decode(stream.read()), fence.end()), suffix, upload=upload)
     if _HTML.match(head):
         raise SourceError(f"is a web page: {_INSTEAD}")
     is_json, is_xml = bool(_JSON.match(head)), bool(_XML.match(head))
     if suffix in (".md", ".markdown") and head.lstrip().startswith("<!--"):
         is_xml = False
-    _refuse_endless_line(stream, b'\n\r"' if is_json else b"\n\r<" if is_xml else b"\n\r")
+    _refuse_oversized_parts(stream, b'\n\r"' if is_json else b"\n\r<" if is_xml else b"\n\r")
     if is_json:
         return json_files.read_json(stream.read())
     text = decode(stream.read())
@@ -101,12 +107,19 @@ def _read(stream: IO[bytes], suffix: str, *, upload: bool) -> Reading:
     return _read_text(text, suffix)
 
 
+def _unfenced(text: str, start: int) -> IO[bytes]:
+    """What was copied from a chat together with the code fence around it, on the same line numbers."""
+    return io.BytesIO(
+        ("\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")).encode()
+    )
+
+
 def _read_text(text: str, suffix: str) -> Reading:
     head = text[:_HEAD]
     if suffix not in _BIBTEX_NAMES and delimited.looks_like_table(head):
         return delimited.read_delimited(text)
     if (entry := ENTRY_START.search(text)) and (
-        suffix in _BIBTEX_NAMES or _is_preamble(head[: entry.start()])
+        suffix in _BIBTEX_NAMES or _is_mostly_bibtex(head, entry.start())
     ):
         return bibtex.read_bibtex(text)
     for dialect in tagged.DIALECTS:
@@ -129,9 +142,10 @@ def _read_text(text: str, suffix: str) -> Reading:
     raise SourceError(f"is not in a format that Paperday reads: {_INSTEAD}. Name plain abstracts .txt")
 
 
-def _is_preamble(text: str) -> bool:
-    """Whether what stands before the first BibTeX entry is a remark, rather than papers of its own."""
-    return len(_COMMENT.sub("", text).strip()) < 300
+def _is_mostly_bibtex(head: str, first_entry: int) -> bool:
+    """Tell a bibliography with a remark at its top from notes that quote an entry."""
+    remark = _COMMENT.sub("", head[:first_entry]).strip()
+    return len(remark) < 300 or (len(remark) < len(head) / 5 and len(ENTRY_START.findall(head)) > 2)
 
 
 def _refuse_binary(start: bytes) -> None:
@@ -143,11 +157,18 @@ def _refuse_binary(start: bytes) -> None:
         raise SourceError(f"is not a text file: {_INSTEAD}")
 
 
-def _refuse_endless_line(stream: IO[bytes], breaks: bytes) -> None:
+def _refuse_oversized_parts(stream: IO[bytes], breaks: bytes) -> None:
     """Look before reading the file whole. JSON and XML may be one line, but not one endless value."""
-    unbroken = 0
+    unbroken = openings = size = 0
     while block := stream.read(_HEAD):
         unbroken = 0 if any(byte in block for byte in breaks) else unbroken + len(block)
         if unbroken > MAX_LINE_BYTES:
             raise SourceError(f"has a line longer than the limit of {MAX_LINE_BYTES // MEGABYTE} MB")
+        # Millions of tiny lines or lists would take a hundred times their size in memory.
+        size += len(block)
+        openings += len(block) - len(block.translate(None, b"\n{[<"))
+        if openings > max(4 * MAX_ENTRIES, size // 8):
+            raise SourceError(
+                f"has more entries than the limit of {MAX_ENTRIES:,}, or nesting past {MAX_NESTING}"
+            )
     stream.seek(0)

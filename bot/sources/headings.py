@@ -47,7 +47,7 @@ def parse_heading(line: str) -> Heading | None:
         acronym = sum(map(str.isupper, name)) > 1
         if (known and (year or collection)) or (before_year and (acronym or collection)):
             return Heading(name.upper() if name.islower() else name, year)
-        return Heading(year=year) if collection else None
+        return Heading(year=year) if collection and (year or words[-1].lower() in _COLLECTION_WORDS) else None
 
     # "Conference on Robot Learning 2024 Papers", "ICML 2026 papers on robotics"
     if known and year and (collection or "workshop" in line.lower()) and not line.endswith("."):
@@ -58,5 +58,5 @@ def parse_heading(line: str) -> Heading | None:
         meeting = _MEETING.search(line)
         if meeting and not _MEETING.search(name) and meeting[0] in words[: places[0]]:
             name = " ".join(words[words.index(meeting[0]) : places[-1] + 1])
-        return Heading(name if meeting else "", year)
+        return Heading(name if meeting or (before_year and name.isupper()) else "", year)
     return None

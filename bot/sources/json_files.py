@@ -17,7 +17,9 @@ from bot.text.identifiers import parse_identifier
 
 _FIRST_LINE = re.compile(rb"\s*+(\{[^\n]*+)\n")
 _RECORD_LINE = re.compile(r"^\{.*\},? *$", re.MULTILINE)
-_STRING_OR_OBJECT = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{', re.DOTALL)
+_STRING_OR_OBJECT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|//.*|\{')
+_MAY_BE_LOOSE = re.compile(r",\s*+[]}]|(?<![^\s,])//")
+_LOOSE = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[]}])|//.*')
 _SPACE = re.compile(r"\s*")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _FAST = msgspec.json.Decoder()
@@ -136,7 +138,9 @@ def _parse(data: bytes, line: int | None = None) -> list[Any]:
 
 
 def _parse_leniently(text: str) -> Iterator[Any]:
-    """What Python scripts write besides JSON: NaN, lone surrogates, raw tabs, values one after another."""
+    """What people and scripts write besides JSON: comments, trailing commas, NaN, values in a row."""
+    if _MAY_BE_LOOSE.search(text):
+        text = _LOOSE.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
     position = len(text) - len(text.lstrip())
     while position < len(text):
         value, position = _LENIENT.raw_decode(text, position)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from bot.sources.dates import year_of
 from bot.sources.field_names import fold, holds_papers, plan_for
+from bot.sources.reading import MAX_ENTRIES
 
 Entry = dict[str, Any]
 
@@ -23,9 +25,7 @@ def find_entries(value: Any) -> Iterator[tuple[Any, Entry]]:
                 yield from find_entries(item)
             else:
                 yield item, {}
-    elif not isinstance(value, dict):
-        yield value, {}
-    elif type(value.get("title")) is str and value.keys().isdisjoint(_LISTS):  # most often so, and quick to see
+    elif not isinstance(value, dict) or (type(value.get("title")) is str and value.keys().isdisjoint(_LISTS)):
         yield value, {}
     elif rows := _rows_of_columns(value):
         yield from find_entries(rows)
@@ -73,7 +73,7 @@ def _keyed_entries(value: Entry) -> Iterator[tuple[Any, Entry]]:
     for inner in value.values():
         if not isinstance(inner, dict | list):
             continue
-        found = list(find_entries(inner))
+        found = list(islice(find_entries(inner), MAX_ENTRIES + 1))
         if keyed or not found or any(_is_paper(item) for item, _ in found):
             found_any = found_any or bool(found) or bool(_lists_in(inner))
             yield from found

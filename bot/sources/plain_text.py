@@ -4,25 +4,28 @@ import re
 from itertools import islice
 from typing import Any
 
-from bot.sources.entries import Collector, quoted
+from bot.sources.entries import LINKED_TITLE, Collector, quoted
 from bot.sources.headings import Heading, parse_heading
-from bot.sources.reading import MAX_ENTRIES, Reading, SourceError
-from bot.sources.text_blocks import BULLET, Piece, labelled, pieces_of
+from bot.sources.reading import MAX_ABSTRACT_LENGTH, MAX_ENTRIES, Reading, SourceError, check_count
+from bot.sources.text_blocks import BULLET, LONGEST_USUAL_ABSTRACT, Piece, is_byline, labelled, pieces_of
 from bot.text.identifiers import Identifier, find_identifiers, parse_identifier
 
 _LINE = re.compile(r"\S[^\n]*")
-_LINKED_TITLE = re.compile(r"[*_]{0,2}\[([^\[\]]++)\]\((https?://\S+)\)[*_]{0,2}(.*)")
+_CAPTION = re.compile(r'[A-Za-z_ ":]{1,30}')
+_PUBMED_TEXT = re.compile(r"\s*+1[.:] .*?\bPMID: \d", re.DOTALL)
 _TRAILING_LINK = re.compile(r" \(?<?(https?://[^\s>]++)>?$")
-_LONGEST_USUAL_ABSTRACT = 2_000
-_MAX_PIECES = 10 * MAX_ENTRIES
+_PIECES_A_PAPER = 6
 
 
 def read_text(text: str) -> Reading:
+    if _PUBMED_TEXT.match(text, 0, 20_000):
+        raise SourceError(
+            'is PubMed\'s text for reading: save the search in the "PubMed" or CSV format instead'
+        )
     if is_id_list(text):
         return _read_ids(text)
-    pieces = list(islice(pieces_of(text), _MAX_PIECES + 1))
-    if len(pieces) > _MAX_PIECES:
-        raise SourceError(f"has more entries than the limit of {MAX_ENTRIES:,}")
+    pieces = list(islice(pieces_of(text), _PIECES_A_PAPER * (MAX_ENTRIES + 1)))
+    check_count(len(pieces) // _PIECES_A_PAPER)
     return _Assembler(pieces).read()
 
 
@@ -63,7 +66,7 @@ def _read_ids(text: str) -> Reading:
         if identifiers := _identifiers_on(line) or find_identifiers(line):
             for identifier in identifiers:
                 found.add_identifier(identifier)
-        elif not (parse_heading(line) or labelled(line.strip('"') + ":")):
+        elif not (parse_heading(line) or (number == 1 and _CAPTION.fullmatch(line))):
             found.skip(f"{quoted(line)} is not an arXiv id, a DOI or a link to arXiv or OpenReview", number)
     return found.reading()
 
@@ -85,6 +88,8 @@ class _Assembler:
         for index, piece in enumerate(self.pieces):
             if self.awaited and piece.kind in ("title", "paragraph") and not piece.label:
                 piece = piece._replace(kind="field", label=self.awaited, opens=False)
+            elif self._is_lone_byline(piece):
+                piece = piece._replace(kind="field", label="byline", text=piece.text.strip("*_"))
             self.awaited = ""
             if piece.kind == "rule":
                 self._finish()
@@ -99,6 +104,11 @@ class _Assembler:
                 self._paragraph(piece)
         self._finish()
         return self.found.reading()
+
+    def _is_lone_byline(self, piece: Piece) -> bool:
+        """One name in a block of its own is known for an author by a Markdown heading above it."""
+        under_heading = self.marked and self.entry.keys() == {"title"}
+        return under_heading and piece.kind == "title" and not piece.label and is_byline(piece.text, True)
 
     def _set_heading(self, piece: Piece) -> None:
         heading = parse_heading(piece.text)
@@ -137,14 +147,14 @@ class _Assembler:
         self._begin(piece)
         if field == "title":
             self.entry |= _title_fields(piece.text)
-        elif field in self.entry and field != "url":
+        elif field != "url" and 0 < len(self.entry.get(field, "")) <= MAX_ABSTRACT_LENGTH:
             self.entry[field] += f"; {piece.text}"
         else:
             self.entry.setdefault(field, piece.text.removeprefix("by ") if field == "authors" else piece.text)
 
     def _paragraph(self, piece: Piece) -> None:
         if "abstract" in self.entry and self.marked:
-            if len(self.entry["abstract"]) + len(piece.text) <= _LONGEST_USUAL_ABSTRACT:
+            if len(self.entry["abstract"]) + len(piece.text) <= LONGEST_USUAL_ABSTRACT:
                 self.entry["abstract"] += f"\n\n{piece.text}"
                 self.found.warn("this paragraph was read as part of the abstract above it", piece.line)
                 return
@@ -195,15 +205,15 @@ def _is_section(piece: Piece, following: list[Piece], is_first: bool) -> bool:
     return (
         len(run) > 1
         and all(other.kind == "paragraph" for other in run)
-        and sum(len(other.text) for other in run[:2]) > _LONGEST_USUAL_ABSTRACT * (0.8 if is_first else 1)
+        and sum(len(other.text) for other in run[:2]) > LONGEST_USUAL_ABSTRACT * (0.8 if is_first else 1)
     )
 
 
 def _title_fields(text: str) -> dict[str, str]:
     if bullet := BULLET.match(text):
         text = text[bullet.end() :]
-    if len(text) < _LONGEST_USUAL_ABSTRACT:
-        if linked := _LINKED_TITLE.fullmatch(text):
+    if len(text) < LONGEST_USUAL_ABSTRACT:
+        if linked := LINKED_TITLE.fullmatch(text):
             return {"title": linked[1], "url": linked[2], "remark": linked[3]}
         if link := _TRAILING_LINK.search(text):
             url = link[1].removesuffix(")") if "(" in link[0][:2] else link[1]

@@ -31,6 +31,11 @@ class NestingError(SourceError):
         super().__init__(f"{where}nesting goes deeper than the limit of {MAX_NESTING}")
 
 
+def check_count(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise SourceError(f"has more entries than the limit of {MAX_ENTRIES:,}")
+
+
 class Problem(Struct, frozen=True):
     """What is wrong with one record. Unless `skipped`, it is a warning and the record was kept."""
 

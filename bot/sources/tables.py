@@ -18,6 +18,7 @@ Row = tuple[int, list[str]]
 HEADER_DEPTH = 30
 NO_HEADER = 'no column is headed "Title" or "Abstract"'
 _LONGEST_HEADER = 100
+_PADDED_COLUMNS = 100  # a short row is filled out, so that its fields are named as in the other rows
 
 
 def header_score(cells: Sequence[str]) -> int:
@@ -48,6 +49,7 @@ def read_table(rows: Iterable[Row], found: Collector) -> bool:
     line, header = top[place]
     columns = _column_names(header)
     plan = dict(plan_for(columns))
+    blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
     for field in ("title", "abstract"):
         if len(rivals := [key for key in plan.get(field, ()) if fold(key) == fold(plan[field][0])]) > 1:
             found.warn(f"{len(rivals)} columns hold the {field}; the first that is filled was read", line)
@@ -57,8 +59,9 @@ def read_table(rows: Iterable[Row], found: Collector) -> bool:
     for line, cells in chain(top[place + 1 :], filled):
         if list(map(fold, cells[:3])) == list(map(fold, header[:3])) and header_score(cells):
             columns = _column_names(cells)  # two exports, one after the other
+            blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
             continue
-        entry: dict[str, Any] = dict(zip(columns, chain(cells, [""] * len(columns)), strict=False))
+        entry: dict[str, Any] = blank | dict(zip(columns, cells, strict=False))
         if len(cells) > len(columns) and any(map(str.strip, cells[len(columns) :])):
             counts = f"the row has {len(cells)} cells and the header {len(columns)}"
             if _is_shifted(entry, plan, cells):
@@ -86,7 +89,7 @@ def _is_shifted(entry: dict[str, Any], plan: dict[str, tuple[str, ...]], cells: 
     if any(year.strip() and (len(year) > 30 or not year_of(year)) for year in years):
         return True
     # Prose that was cut at a comma goes on with a space.
-    return any(cell.startswith(" ") and cell.strip() for cell in cells[1:]) or len(entry) < 10
+    return any(cell.startswith(" ") and cell.strip() for cell in cells[1:])
 
 
 def _as_exported(row: dict[str, Any]) -> dict[str, Any]:

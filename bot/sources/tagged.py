@@ -23,8 +23,8 @@ class Dialect(NamedTuple):
 
 
 RIS = Dialect(
-    re.compile(r"^[ \t]*+TY {1,3}- ?[A-Za-z]", re.MULTILINE),
-    re.compile(r"[ \t]*+([A-Z][A-Z0-9])(?:  -| {1,3}-(?= |$)) ?(.*)"),
+    re.compile(r"^[ \t]*+TY[ \t\xa0]{1,3}[-–—]\s?[A-Za-z]", re.MULTILINE),
+    re.compile(r"[ \t]*+([A-Z][A-Z0-9])(?:  -|\s{1,3}[-–—](?=\s|$))\s?(.*)"),
     "TY",
     "ER",
     {

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.sources.field_names import fold, plan_for
 from bot.sources.headings import parse_heading
-from bot.sources.reading import MAX_TITLE_LENGTH
+from bot.sources.reading import MAX_ABSTRACT_LENGTH, MAX_TITLE_LENGTH
 from bot.text.identifiers import parse_identifier
 
 BULLET = re.compile(r"(?:[-*+•]|\d{1,5}[.)]|\[\d{1,5}\])\s+(?:\[[ xX]\] )?")
@@ -16,11 +16,17 @@ _OTHER_LABEL = re.compile(
     r"keywords?|tags|topics?|subjects|categories|comments|notes|tldr|affiliations|id|session|decision|track"
     r"|status|type|journalref"
 )
+_TITLE_WORDS = frozenset({"a", "the", "of", "for", "in", "on", "to", "via", "is", "The"})
 _HASHES = re.compile(r"#{1,6} +")
 _NUMBERING = re.compile(r"(?:Paper|Abstract) ?#?\d{1,5}[.:]?|\[?\d{1,5}[].)]?", re.IGNORECASE)
 _BYLINE_GAP = re.compile(r", (?:and )?|; | and | & | [·⋅] ")
-_SENTENCE_END = re.compile(r"[a-z]{2}[.!?] [A-Z]")
+_SENTENCE_END = re.compile(r"[a-z]{3}\. [A-Z]")
+_SENTENCE_OPENER = re.compile(
+    r"\W?(?:We|Our|This|These|The|In|While|Although|Despite|Given|When|With|As|It|There|Many|Most|Recent(?:ly)?"
+    r"|Existing|Current|Modern|An?),? (?:[a-z]|\S+ [a-z]{4})"
+)
 _LONGEST_TITLE_LINE = 250
+LONGEST_USUAL_ABSTRACT = 2_000
 
 
 class Piece(NamedTuple):
@@ -32,22 +38,32 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str) -> Iterator[Piece]:
+    blocks = list(_blocks(text))
+    widths = sorted(max(map(len, lines), default=0) for _, lines in blocks)
+    usual_width = widths[3 * len(widths) // 4] if widths else 0
+    title_likely = False
+    for start, lines in blocks:
+        if not lines:
+            yield Piece("rule", "", start)
+            continue
+        first, *rest = _block_pieces(lines, start, usual_width, title_likely)
+        yield from (first._replace(opens=True), *rest)
+        title_likely = first.kind == "title" and any(piece.kind == "paragraph" for piece in rest)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The first line's number and the lines of each block. A rule such as --- is a block of no lines."""
     block: list[str] = []
-    start = 1
     for number, written in enumerate([*text.split("\n"), ""], 1):
         line = written.strip()
         is_rule = bool(_RULE.fullmatch(line))
+        underlines = is_rule and len(block) == 1 and len(block[0]) < _LONGEST_TITLE_LINE
         if block and (not line or is_rule or _HASHES.match(line)):
-            for index, piece in enumerate(_block_pieces(block, start)):
-                yield piece._replace(opens=index == 0)
-            underlined = is_rule and len(block) == 1 and len(block[0]) < _LONGEST_TITLE_LINE
+            yield number - len(block), block
             block = []
-            if underlined:
-                continue
-        if is_rule:
-            yield Piece("rule", "", number)
-        elif line:
-            start = start if block else number
+        if is_rule and not underlines:
+            yield number, []
+        elif line and not is_rule:
             block.append(line)
 
 
@@ -55,7 +71,7 @@ def labelled(line: str) -> tuple[str, str] | None:
     """The field that a line such as "Authors: ..." names, and the rest of the line."""
     if found := _LABEL.match(line):
         label, rest = found[1], line[found.end() :]
-    elif len(line) < 20 and fold(line) in ("abstract", "authors"):
+    elif line.strip("*_").lower() in ("abstract", "authors"):
         label, rest = fold(line), ""
     else:
         return None
@@ -66,9 +82,11 @@ def labelled(line: str) -> tuple[str, str] | None:
     return (plan[0][0], rest) if plan and (len(label) > 2 or not label.isascii()) else None
 
 
-def _block_pieces(lines: list[str], start: int) -> Iterator[Piece]:
-    width = max(map(len, lines))
-    listed = _is_list(lines, width)
+def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: bool) -> Iterator[Piece]:
+    listed = _is_list(lines, max(map(len, lines)))
+    width = max(usual_width, max(map(len, lines[1:] or lines)))
+    # Abstracts that were pasted one a line, with no blank lines between.
+    one_a_line = sum(map(len, lines)) > LONGEST_USUAL_ABSTRACT and min(map(len, lines[1:] or lines)) > 500
     at = 0
     titled = False
     while at < len(lines):
@@ -88,16 +106,16 @@ def _block_pieces(lines: list[str], start: int) -> Iterator[Piece]:
         elif hashes or listed:
             yield Piece("title", bare, number, hashes[0].strip() if hashes else "")
             titled = True
-        elif (titled or len(lines) < 3) and _is_byline(line, titled):
+        elif (titled or len(lines) < 3) and is_byline(line, titled):
             while end < len(lines) and lines[end - 1].endswith((",", " and")):
                 end += 1
             yield Piece("field", " ".join(lines[at:end]).strip("*_"), number, "byline")
-        elif not titled and (length := _title_length(lines[at : at + 4], width)):
+        elif not titled and (length := _title_length(lines[at : at + 4], width, title_likely)):
             end = at + length
             yield Piece("title", " ".join(lines[at:end]), number)
             titled = True
         else:
-            end = _paragraph_end(lines, at)
+            end = at + 1 if one_a_line else _paragraph_end(lines, at)
             yield Piece("paragraph", " ".join(lines[at:end]), number)
             titled = False
         at = end
@@ -111,7 +129,7 @@ def _is_link(line: str) -> bool:
 
 def _runs_on(lines: list[str], at: int) -> bool:
     following = lines[at + 1].split()[0] if at + 1 < len(lines) else ""
-    return following.isalpha() and following.islower()
+    return following.islower() and following[0].isalpha() and ":" not in following and "/" not in following
 
 
 def _is_list(lines: list[str], width: int) -> bool:
@@ -126,21 +144,27 @@ def _is_list(lines: list[str], width: int) -> bool:
         len(lines) > 2
         and width < _LONGEST_TITLE_LINE
         and not any(
-            line.endswith((".", ",")) or _runs_on(lines, at) or labelled(line) or _is_byline(line, False)
+            line.endswith((".", ",")) or _runs_on(lines, at) or labelled(line) or is_byline(line, False)
             for at, line in enumerate(lines)
         )
     )
 
 
-def _is_byline(line: str, after_title: bool) -> bool:
-    if len(line) > MAX_TITLE_LENGTH or ":" in line or "?" in line:
+def is_byline(line: str, after_title: bool) -> bool:
+    """Whether a line is a list of names. Where it does not follow a title, one name is not enough."""
+    if len(line) > MAX_ABSTRACT_LENGTH or ":" in line or "?" in line:
         return False
     names = [name.split() for name in _BYLINE_GAP.split(line.strip("*_,").removeprefix("by "))]
     if not after_title and ("," not in line or len(names) < 2):
         return False
-    return all(
-        1 < len(name) < 5 and name[0][0].isupper() and name[-1][0].isupper() for name in names
-    ) and all(len(word) < 4 or word[0].isupper() for name in names for word in name)
+    likely = sum(map(_looks_like_name, names))
+    return likely == len(names) or (likely > max(1, len(names) / 2) and max(map(len, names)) < 7)
+
+
+def _looks_like_name(words: list[str]) -> bool:
+    if not 1 < len(words) < 6 or not (words[0][0].isupper() and words[-1][0].isupper()):
+        return False
+    return not any(len(word) > 3 and word[0].islower() for word in words) and not _TITLE_WORDS & set(words)
 
 
 def _in_title_case(line: str) -> bool:
@@ -153,32 +177,36 @@ def _is_full(line: str, following: str, width: int) -> bool:
     return len(line) + 1 + len(following.split()[0]) > 0.9 * width
 
 
-def _title_length(lines: list[str], width: int) -> int:
+def _title_length(lines: list[str], width: int, likely: bool) -> int:
     """How many of a block's first lines are its title: none when they only begin a paragraph."""
-    for at, line in enumerate(lines[:3]):
-        title = " ".join(lines[: at + 1])
-        if len(title) > _LONGEST_TITLE_LINE:
-            return 0
+    for count, line in enumerate(lines[:3], 1):
+        title = " ".join(lines[:count])
         capitals = _in_title_case(title) or title.startswith("**")
-        if not capitals and (_SENTENCE_END.search(title) or line.endswith((".", ",", ";", "。"))):
+        if len(title) > _LONGEST_TITLE_LINE or (not capitals and _SENTENCE_END.search(title)):
             return 0
-        if at + 1 == len(lines):
-            return at + 1
-        following = lines[at + 1]
-        if labelled(following) or _is_link(following) or _is_byline(following, False):
-            return at + 1
-        if _runs_on(lines, at):
+        following = lines[count] if count < len(lines) else ""
+        if not capitals and line.endswith((".", ",", ";", "。")):
+            stands_apart = len(following) > 2 * _LONGEST_TITLE_LINE or is_byline(following, False)
+            return count if stands_apart and line.endswith(".") and not _SENTENCE_OPENER.match(title) else 0
+        if not following or labelled(following) or _is_link(following):
+            return count
+        if _runs_on(lines, count - 1):
             continue
-        if not _is_full(line, following, width) or (capitals and not _in_title_case_start(following)):
-            return at + 1
-        if len(lines) == 2 and width < 60:
-            return 1
+        if not _is_full(line, following, width) or len(line) > width + 10 or width < 60:
+            return count
+        if _SENTENCE_OPENER.match(following) and not _SENTENCE_OPENER.match(title):
+            return count
+        if is_byline(following, False):
+            return count
+        # A full line before a capital letter may be either, so the block before it has a say.
+        begins_prose = following[0].isupper() and not _may_end_a_title(following)
+        if begins_prose and (capitals or likely) and not _SENTENCE_OPENER.match(title):
+            return count
     return 0
 
 
-def _in_title_case_start(line: str) -> bool:
-    """Whether a line may be the end of a wrapped title."""
-    return not line.endswith(".") and (_in_title_case(line) or len(line.split()) < 4)
+def _may_end_a_title(line: str) -> bool:
+    return _in_title_case(line) or len(line.split()) < 4
 
 
 def _paragraph_end(lines: list[str], at: int) -> int:
@@ -199,9 +227,12 @@ def _field_end(lines: list[str], at: int, field: tuple[str, str], width: int) ->
     while end < len(lines) and not labelled(lines[end]):
         empty = end == at + 1 and not field[1]
         open_ended = lines[end - 1].endswith((",", ";", " and"))
-        # What follows a long title is its second line only if a label, or nothing, comes soon after.
-        closed_soon = any(map(labelled, lines[end + 1 : at + 4])) or len(lines) == end + 1
-        wrapped = closed_soon and _is_full(lines[end - 1], lines[end], width) and not lines[end].endswith(".")
+        # What follows a long line goes on with it only if a label, or nothing, comes soon after.
+        ahead = lines[end + 1 : end + 20 if field[0] == "authors" else at + 4]
+        closed = any(map(labelled, ahead)) or (len(lines) == end + 1 and not lines[end].endswith("."))
+        wrapped = (
+            closed and len(lines[end]) < _LONGEST_TITLE_LINE and _is_full(lines[end - 1], lines[end], width)
+        )
         if not (empty or open_ended or wrapped or _runs_on(lines, end - 1)):
             break
         end += 1

@@ -1,0 +1,119 @@
+import pytest
+
+from bot.sources.reading import SourceError
+from tests.support.readings import only, read, sheet_xml, skipped_lines, titles, workbook
+
+CSV = 'Title,Authors,Year,Link\n"Thin, fast",Ann Lee and Bo Chen,2024,https://example.org/a\n'
+ROWS = [
+    ["Title", "Authors", "Year", "Link"],
+    ["Thin, fast", "Ann Lee and Bo Chen", 2024.0, "https://example.org/a"],
+]
+
+
+def tabbed(*rows):
+    return "".join("\t".join(row.split("|")) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("name", ["papers.csv", "papers.txt"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CSV,
+        CSV.replace("2024", "2024.0"),
+        CSV.replace("2024", "7/21/2024"),
+        CSV.replace("2024", '"2,024"'),
+        CSV.replace("Title,Authors", " PAPER_TITLE , Author(s)"),
+        CSV.replace("Title,Authors", "Name,Lead Authors"),
+        f"Papers,,,\nExported on Monday\n,,,\n{CSV},,,\n\n",
+        f"```csv\n{CSV}```",
+        "sep=;\r\nTitle;Authors;Year;Link\r\nThin, fast;Lee, Ann|Chen, Bo;2024;example.org/a\r\n",
+        tabbed("PT|AF|TI|PY|UR", "J|Lee, Ann; Chen, Bo|Thin, fast|2024|https://example.org/a|").encode(
+            "utf-16"
+        ),
+        "|Paper|Authors|Year|\n|-|-|-|\n| [Thin, fast](https://example.org/a) | Ann Lee, Bo Chen | 2024 |\n",
+        workbook(ROWS),
+        workbook([], [["Reading list"], [], *ROWS, [""]]),
+    ],
+    ids=lambda _: "",
+)
+def test_however_it_is_saved_the_paper_is_the_same(saved, name):
+    record = only(saved, name)
+    assert (record.title, record.authors) == ("Thin, fast", ("Ann Lee", "Bo Chen"))
+    assert (record.year, record.url) == (2024, "https://example.org/a")
+
+
+def test_a_record_does_not_depend_on_its_row_number():
+    assert only("#,Title,Room\n1,A,East\n", "a.csv") == only("#,Title,Room\n2,A,East\n", "b.csv")
+
+
+def test_a_description_is_the_abstract_only_where_there_is_no_such_column():
+    assert only("Title,Description\nA,Text\n").abstract == "Text"
+    assert only("Title,Description,Abstract\nA,Text,NA\n").abstract == ""
+
+
+def test_the_day_of_a_meeting_is_not_the_year_of_the_paper():
+    record = only("Date,Name,Presenter,Paper\n2026-01-05,Ann,Ann,Thinner\n")
+    assert (record.title, record.year) == ("Thinner", None)
+
+
+def test_unreadable_values_are_reported_and_the_paper_kept():
+    reading = read("Title,Year,arXiv\nA,1/2/24,2401.0123\n")
+    assert (reading.records[0].year, reading.records[0].arxiv_id) == (None, "")
+    assert [(problem.line, problem.skipped) for problem in reading.problems] == [(2, False)] * 2
+
+
+def test_bad_rows_are_skipped_with_their_lines():
+    rows = ['A,"two\nlines"', '"Open,text', '"Said "hi", then",x', "Cut, here,text", ",", "Long,text,more"]
+    reading = read("\n".join(["Title,Abstract", *rows, ""]))
+    assert titles(reading) == ["A", 'Said "hi", then', "Long"]
+    assert skipped_lines(reading) == [4, 6]
+
+
+def test_quotation_marks_in_a_tab_separated_export_are_text():
+    assert titles(read(tabbed("TI|AB", '"Deep" nets|x', '"Open|y', "Last|z"))) == [
+        '"Deep" nets',
+        '"Open',
+        "Last",
+    ]
+
+
+def test_one_column_keeps_its_commas():
+    assert titles(read("Title\nThin, fast\nOther\n", "a.csv")) == ["Thin, fast", "Other"]
+
+
+def test_two_exports_joined_have_one_header():
+    assert titles(read(CSV + CSV)) == ["Thin, fast"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CSV + '"Half a ti', "line 3: .* cut off"),
+        (CSV + "Whole,Ann L", "line 3: .* cut off"),
+        ("Thinner,Ann Lee,2024\n", "no column is headed"),
+        ("Name,Email\nAnn,ann@example.org\n", "no column is headed"),
+        (workbook([["Who", "When"]]), "no column is headed"),
+        (workbook(ROWS)[:-40], "damaged or cut-off"),
+    ],
+    ids=lambda _: "",
+)
+def test_unusable_tables_name_the_cause(text, cause):
+    with pytest.raises(SourceError, match=cause):
+        read(text, "papers.csv")
+
+
+def test_shared_strings_dates_and_gaps_in_a_workbook():
+    rows = sheet_xml([["Title", "Notes", "Year"]])
+    rows += '<row r="9"><c r="A9" t="s"><v>0</v></c><c r="C9" s="1"><v>45500</v></c></row>'
+    parts = {
+        "xl/sharedStrings.xml": "<sst><si><r><t>Thin</t></r><r><t>ner_x000D_</t></r><rPh><t>x</t></rPh></si></sst>",
+        "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+    }
+    record = only(workbook(rows, parts=parts))
+    assert (record.title, record.year) == ("Thinner", 2024)
+
+
+def test_every_sheet_is_read_or_reported():
+    reading = read(workbook(ROWS, [["Who", "When"]], ROWS))
+    assert len(reading.records) == 2
+    assert reading.problems[0].message.startswith('sheet "Sheet2": no column')
