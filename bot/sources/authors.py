@@ -19,6 +19,7 @@ _DECORATION = re.compile(
     r"<sup>[^<]{0,20}</sup>|</?(?:a|b|i|u|p|em|strong|span)\b[^<>]*+>|(?<=[a-z]{2})\d(?:,\d){0,5}(?=, | and |$)|\*\*"
 )
 _ENTITY = re.compile(r"(&#?\w{2,8});")
+_USUAL_NAME = re.compile(r"\w[^,;]*+(?<=[a-z])")
 _DBLP_NUMBER = re.compile(r" 0\d{3}$")
 _NAME_KEYS = ("fullname", "full_name", "fullName", "name", "literal", "display_name", "author", "text")
 _NAME_PARTS = (
@@ -43,6 +44,8 @@ def authors_of(value: Any, warnings: list[str]) -> tuple[str, ...]:
         return ()
     if set(map(type, value)) != {str}:
         return tuple(filter(None, map(_described_name, value)))
+    if all(map(_USUAL_NAME.fullmatch, value)):
+        return tuple(value)
     if len(value) == 1 and (value[0].count(",") > 1 or ";" in value[0]):
         return split_names(value[0], warnings)
     return tuple(in_order(value))

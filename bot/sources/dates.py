@@ -12,7 +12,7 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 def year_of(value: object) -> int | None:
     """The year in a number, a written date or a CSL date; None unless all four digits are there."""
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return int(value) if value in _YEARS else year_of(str(value))
     if isinstance(value, list):
         return year_of(value[0]) if value else None

@@ -28,11 +28,11 @@ _MAX_AUTHOR_TEXT = 500_000  # the largest physics collaborations need a fifth of
 _LIMITS = {"title": MAX_TITLE_LENGTH, "abstract": MAX_ABSTRACT_LENGTH, "venue": MAX_TITLE_LENGTH}
 _ID_FIELDS = {"arxiv": "arxiv_id", "doi": "doi", "openreview": "openreview_id"}
 _ID_KINDS = {"arxiv_id": "an arXiv id", "doi": "a DOI", "openreview_id": "an OpenReview id"}
-_PLACEHOLDER = re.compile(
-    r"NA|#?N/A|NaN|nan|NULL|null|None|n/a|n\.d\.|[-–—?]"
-    r"|\[?No (?:abstract|author|title)(?: name)? available[].]?"
-)
+_PLACEHOLDERS = frozenset(
+    ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "n.d.", "-", "–", "—", "?")
+) | {f"[No {what} available]" for what in ("abstract", "author name", "title")}
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
+_ONE_LINK = re.compile(r"https?://[^\s:;]++")
 _GLUED_HOST = re.compile(r"https?://[\w.-]{1,100}?(?=https?://)")  # a site's address before a whole link
 _BARE_LINK = re.compile(r"(?:[\w-]++\.)++[a-z]{2,}+/\S*|www\.\S+")
 _OPENREVIEW_ID = re.compile(r"[\w-]{6,40}")
@@ -102,30 +102,19 @@ def _fault_in(fields: dict[str, Any]) -> str:
 
 def _fields_of(entry: Mapping[str, Any], markup: Markup, warnings: list[str]) -> dict[str, Any]:
     final = is_final(entry)
+    readers, blanks = (_FINAL_READERS, ("",)) if final else (_READERS, _PLACEHOLDERS)
     fields: dict[str, Any] = {}
     used = set()
     for field, keys in plan_for(tuple(entry)):
-        read: Reader = _READERS.get(field, _text)
+        read = readers.get(field)
         for key in keys:
             value = entry[key]
-            if type(value) is str:
-                value = value.strip()
-                if not value or (len(value) < 30 and not final and _is_placeholder(value, field)):
-                    used.add(key)
-                    continue
-                if final and field != "year" and read is not _flag and read is not _authors:
-                    fields[field] = value
-                    used.add(key)
-                    break
-            elif value is None:
-                continue
-            if (
-                result := _final_authors(value, warnings)
-                if final and read is _authors
-                else read(value, warnings)
-            ):
+            is_text = type(value) is str
+            if is_text and len(value := value.strip()) < 30 and value in blanks:
+                used.add(key)
+            elif result := read(value, warnings) if read else value if is_text else _text(value):
                 fields[field] = result
-                if field != "authors" or type(value) is not str:  # split text is kept, in case it was misread
+                if not (is_text and field == "authors"):  # split text is kept, in case it was misread
                     used.add(key)
                 break
     if len(used) < len(entry):
@@ -135,10 +124,6 @@ def _fields_of(entry: Mapping[str, Any], markup: Markup, warnings: list[str]) ->
     fields.pop("subtitle", None)
     fields["markup"] = "plain" if final else markup
     return fields
-
-
-def _is_placeholder(text: str, field: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(text)) and not (field == "title" and text in ("None", "NaN"))
 
 
 def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
@@ -179,14 +164,14 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
             fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
 
 
-def _text(value: Any, warnings: list[str]) -> str:
+def _text(value: Any) -> str:
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, list):  # Crossref's titles: the others are translations
-        return next(filter(None, (_text(item, warnings) for item in value)), "")
+        return next(filter(None, map(_text, value)), "")
     if isinstance(value, dict):
         inner = (value.get(key) for key in ("value", "text", "name", "display_name", "url", "href", "en"))
-        return _text(list(inner), warnings)
+        return _text(list(inner))
     if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
         return ""
     return str(value)
@@ -194,8 +179,8 @@ def _text(value: Any, warnings: list[str]) -> str:
 
 def _abstract(value: Any, warnings: list[str]) -> str:
     if isinstance(value, list):  # paragraphs or sentences
-        return " ".join(filter(None, (_text(item, warnings) for item in value)))
-    return _text(value, warnings)
+        return " ".join(filter(None, map(_text, value)))
+    return _text(value)
 
 
 def _authors(value: Any, warnings: list[str]) -> tuple[str, ...]:
@@ -222,7 +207,9 @@ def _year(value: Any, warnings: list[str]) -> int | None:
 
 def _link(value: Any, warnings: list[str]) -> str:
     """The first web link in a field. A file's path or a word such as "yes" is none."""
-    text = _text(value, warnings)
+    text = _text(value)
+    if _ONE_LINK.fullmatch(text):
+        return text
     if found := _LINK.search(text):
         link = found[0]
         if glued := _GLUED_HOST.match(link):
@@ -248,3 +235,4 @@ _READERS: dict[str, Reader] = {
     "published": lambda value, _: day_of(value),
     "title_derived": _flag,
 }
+_FINAL_READERS: dict[str, Reader] = {"authors": _final_authors, "year": _year, "title_derived": _flag}

@@ -96,10 +96,7 @@ def _add(found: Collector, item: Any, lent: dict[str, Any], line: int | None) ->
     elif item.get("type") == "proceedings" and not (item.get("author") or item.get("authors")):
         found.skip("a proceedings volume's own entry, not a paper", line)
     else:
-        entry = flatten(item)
-        if lent:  # under the last name that the table tries, so that the entry's own value wins
-            entry = entry | {"ja" if field == "venue" else "y1": value for field, value in lent.items()}
-        found.add(entry, line)
+        found.add(flatten(item, lent), line)
 
 
 def _checked(found: Collector, document: Any) -> Reading:

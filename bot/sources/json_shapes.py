@@ -39,14 +39,15 @@ def find_entries(value: Any) -> Iterator[tuple[Any, Entry]]:
         yield from _keyed_entries(value)
 
 
-def flatten(item: Entry) -> Entry:
+def flatten(item: Entry, lent: Entry) -> Entry:
     """An entry with its fields at the top, under names that the table knows."""
-    if item.keys().isdisjoint(_TELLTALES):
+    if not lent and _TELLTALES.isdisjoint(item):
         return item
     entry = _lift_body(item)
     for key, adapt in _ADAPTERS.items():
         if key in item:
             adapt(entry)
+    _fill(entry, **lent)
     return entry
 
 

@@ -42,10 +42,19 @@ DI 10.1234/x
 ER
 
 """
-ENDNOTE = (
-    "%0 Article\n%T Thinner attention\n%A Lee, Ann\n%A Chen, Bo\n%J Tokens\n"
-    "%D 2024\n%X It is fast.\n%R 10.1234/x\n\n"
-) @ pytest.mark.parametrize(
+ENDNOTE = """%0 Journal Article
+%T Thinner attention
+%A Lee, Ann
+%A Chen, Bo
+%J Tokens
+%D 2024
+%X It is fast.
+%R 10.1234/x
+
+"""
+
+
+@pytest.mark.parametrize(
     "text",
     [
         RIS * 2,
@@ -59,8 +68,6 @@ ENDNOTE = (
     ],
     ids=lambda _: "",
 )
-
-
 def test_every_dialect_gives_the_same_paper(text):
     reading = read(text)
     found = [(r.title, r.authors, r.abstract, r.venue, r.year, r.doi) for r in reading.records]
