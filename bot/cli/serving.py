@@ -39,6 +39,7 @@ def demo(paths: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
         raise PaperdayError(
             'The demo needs its extra. In a clone, run `make demo` or `pip install ".[demo]"`.'
         )
+    logging.getLogger("discord").setLevel(logging.ERROR)  # simcord's self-check warns of intents and voice
     from bot.app import create_client
     from bot.chat.demo import run_demo
     from bot.config import Settings

@@ -4,50 +4,78 @@ import re
 from collections.abc import Iterable, Iterator
 
 _TOKEN = re.compile(
-    r"""(?P<url>https?://[\w./:%?&=+~#@-]*[\w/=])
-      | (?P<marker>[\\*_~|`\[\]<] | ^[>\#+-] | :(?=[\w+-]{1,32}:))
-      | (?P<numbered>^[0-9]{1,9})\.(?=\s)
+    r"""(?:^[^\S\n]*)?  # an indent is dropped: it could hide a list or a quote
+    (?: (?P<url>https?://[\w./:%?&=+~\#@-]*[\w/=])
+      | (?P<marker>[\\*_~|`\[\]<] | :(?=[\w+-]{1,32}:))
+      | (?P<number>[0-9]{1,9}\.(?=\s))
       | (?P<everyone>@(?=everyone|here))
-      | .""",
+      | (?P<other>.)
+    )""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
-_INDENT = re.compile(r"^[^\S\n]+", re.MULTILINE)
+_LONGEST_WORD = 25  # a longer one may be cut
+_PAIRED_IN_TITLES = (
+    (re.compile(r"\*.*\*"), "*", "∗"),
+    (re.compile(r"`.*`"), "`", "ˋ"),
+    (re.compile(r"^[^_]*_.*_(?![A-Za-z0-9])"), "_", "＿"),
+)
+_SPLIT_IN_TITLES = re.compile(
+    r"~(?=~)|\|(?=\|)|\](?=\()|<(?=[@#/]|\w*:)|:(?=[\w+-]{1,32}:)|@(?=everyone|here)"
+)
 
 
-def escape(text: str, limit: int = 2000, *, bold: Iterable[tuple[int, int]] = (), links: bool = True) -> str:
-    """Markdown that shows `text` as it is, in at most `limit` characters, with the spans in `bold` in bold."""
+def escape(text: str, limit: int = 2000, *, bold: Iterable[tuple[int, int]] = ()) -> str:
+    """Markdown that shows `text` as it is, in at most `limit` characters, with the spans in `bold` in bold.
+
+    A web address stays a link, but only ever to where it says.
+    """
     strong = {place for start, end in bold for place in range(start, end)}
-    pieces: list[str] = []
-    size, in_bold = 0, False
-    fitting = (0, False)  # the last place from which the cut still fits
-    for place, piece in _pieces(_INDENT.sub("", text[: limit + 1]), links):
+    written, in_bold = "", False
+    cut = word_cut = (0, False)  # the last places from which an ellipsis still fits
+    for place, piece in _pieces(text):
+        if piece.isspace():
+            word_cut = cut
         if (place in strong and not piece.isspace()) != in_bold:
             in_bold = not in_bold
-            piece = f"**{piece}"
-        pieces.append(piece)
-        size += len(piece)
-        if size + 2 * in_bold < limit and not piece.isspace():
-            fitting = (len(pieces), in_bold)
-    if size + 2 * in_bold <= limit and len(text) <= limit:
-        return "".join(pieces) + "**" * in_bold
-    return "".join(pieces[: fitting[0]]) + "**" * fitting[1] + "…"
+            written += "**"
+        written += piece
+        size = len(written) + 2 * in_bold
+        if size > limit:
+            end, in_bold = word_cut if word_cut[0] and cut[0] - word_cut[0] <= _LONGEST_WORD else cut
+            return written[:end] + "**" * in_bold + "…"
+        if size < limit and not piece.isspace():
+            cut = (len(written), in_bold)
+    return written + "**" * in_bold
 
 
-def _pieces(text: str, links: bool) -> Iterator[tuple[int, str]]:
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
     """Each is kept or cut whole, so that no cut parts a backslash from its character."""
     for token in _TOKEN.finditer(text):
-        match token.lastgroup:
-            case "url":
-                piece = f"<{token[0]}>" if links else re.sub("[_~]", r"\\\g<0>", token[0])
-            case "marker":
-                piece = f"\\{token[0]}"
-            case "numbered":
-                piece = f"{token['numbered']}\\."
-            case "everyone":
-                piece = "@\u200b"
-            case _:
-                piece = token[0]
-        yield token.start(), piece
+        kind = token.lastgroup or "other"
+        place, piece = token.start(kind), token[kind]
+        opens_line = token.start() == 0 or text[token.start() - 1] == "\n"
+        if kind == "url":
+            piece = f"<{piece}>"
+        elif kind == "marker" or (opens_line and piece in ">#+-"):
+            piece = f"\\{piece}"
+        elif kind == "everyone":
+            piece = "@\u200b"
+        elif kind == "number" and opens_line:
+            piece = f"{piece[:-1]}\\."
+        yield place, piece
+
+
+def heading(text: str, limit: int) -> str:
+    """For an embed's title. Some Discord apps format one and others show its backslashes, so it gets none.
+
+    Marks that would format something become look-alikes, or are parted by an invisible space.
+    """
+    text = clip(text, limit)
+    for pair, mark, look_alike in _PAIRED_IN_TITLES:
+        if pair.search(text):
+            text = text.replace(mark, look_alike)
+    text = _SPLIT_IN_TITLES.sub("\\g<0>\u200b", text)
+    return clip(re.sub(r"\\(?![A-Za-z0-9 ])", "∖", text), limit)
 
 
 def clip(text: str, limit: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import discord
 
-from bot.chat.messages.escaping import clip, escape, link
+from bot.chat.messages.escaping import clip, escape, heading, link
 from bot.text.links import paper_link, pdf_link, web_url
 from storage.models import Paper
 from storage.posts import Posting
@@ -49,9 +49,7 @@ def plain(text: str) -> Content:
 
 
 def embed(title: str, description: str = "") -> discord.Embed:
-    return discord.Embed(
-        title=escape(title, 256, links=False), description=description or None, colour=COLOUR
-    )
+    return discord.Embed(title=heading(title, 256), description=description or None, colour=COLOUR)
 
 
 def control_id(action: str, *arguments: object) -> str:

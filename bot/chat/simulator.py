@@ -1,0 +1,56 @@
+"""simcord, made for tests, fitted to a bot that runs in real time.
+
+This reaches past its public API, which is why its version is pinned.
+"""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+import discord
+import simcord
+from simcord.preview import Preview, _markdown
+
+from bot.library.engine import Clock
+
+PATIENCE_SECONDS = 5  # after which the page shows how far a slow command has got
+GLANCE_SECONDS = 0.1
+POLL_SECONDS = 0.5
+
+# Discord shows small print and mentions in an embed's description, and the preview would not.
+_markdown._FIELD_POLICIES["embed_description"].update(subtext=True, mentions=True)
+
+
+class LiveEnv(simcord.Env):
+    def __init__(self, client: discord.Client, name: str, clock: Clock) -> None:
+        super().__init__(client, settle_timeout=60)
+        self.backend.bot_user.name = self.backend.bot_user.global_name = name
+        self._wall_clock = clock
+        self._requests_shown = 0
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        self.backend.advance_clock(max((self._wall_clock() - self.now()).total_seconds(), 0))
+
+    async def _settle_internal(self, **_options: object) -> None:
+        """simcord sits out every timer due within its timeout, the minute's tick too. So wait in glances."""
+        give_up = monotonic() + PATIENCE_SECONDS
+        while monotonic() < give_up:
+            with suppress(TimeoutError):
+                await super()._settle_internal(timeout=GLANCE_SECONDS)
+                break
+        self._requests_shown = len(self.http_requests)
+
+    async def keep_showing(self, preview: Preview) -> None:
+        """Show what the bot does between one action and the next, until the preview is ended."""
+        closed = asyncio.ensure_future(preview.wait_closed())
+        try:
+            while not (await asyncio.wait([closed], timeout=POLL_SECONDS))[0]:
+                if self._operation_task is None:
+                    self._catch_up()
+                    # A needless refresh would void the click that is on its way.
+                    if len(self.http_requests) != self._requests_shown:
+                        with suppress(simcord.SetupError):  # it is being ended
+                            await preview.refresh()
+        finally:
+            closed.cancel()
