@@ -42,7 +42,7 @@ _NAMES = {
     "pdf_url": ("pdfurl pdf pdflink urlpdf paperpdfurl openaccesspdf", ""),
     "code_url": ("codeurl code codelink github githuburl githubrepo repourl repository", "software"),
     "model_url": ("modelurl modellink", ""),
-    "doi": ("doi di do doiurl doilink", ""),
+    "doi": ("doi itemdoi di do doiurl doilink", ""),
     "arxiv_id": ("arxivid arxiv", ""),
     "openreview_id": ("openreviewid openreview", ""),
     "summary": ("modelsummary aisummary", ""),

@@ -117,3 +117,26 @@ def test_every_sheet_is_read_or_reported():
     reading = read(workbook(ROWS, [["Who", "When"]], ROWS))
     assert len(reading.records) == 2
     assert reading.problems[0].message.startswith('sheet "Sheet2": no column')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date,DOI\n"
+        '1,Thinner,"Lee A, Chen B.",Tokens. 2024,Lee A,Tokens,2024,2023/12/01,10.1234/x\n',
+        "Document Title,Authors,Author Affiliations,Publication Title,Date Added To Xplore,Publication Year,DOI\n"
+        "Thinner,A Lee; B Chen,MIT; MIT,Tokens,1 Jan 2025,2024,10.1234/x\n",
+        "Publication Type,Authors,Book Authors,Author Full Names,Article Title,Source Title,Conference Title,"
+        'Publication Date,Publication Year,DOI\nJ,"Lee, A; Chen, B",,,Thinner,Tokens,,JAN,2024,10.1234/x\n',
+        '"About the data: exported on Jan 1, 2025"\nRank,DOI,Title,Source title,PubYear,Authors\n'
+        '1,https://doi.org/10.1234/x,Thinner,Tokens,2024,"Lee, A; Chen, B"\n',
+        "Item Title,Publication Title,Book Series Title,Item DOI,Authors,Publication Year\n"
+        'Thinner,Tokens,,10.1234/x,"A Lee, B Chen",2024\n',
+        'Name,Authors,Created,Venue,Published,DOI\nThinner,"A Lee, B Chen",1 May 2025,Tokens,1 May 2024,10.1234/x\n',
+    ],
+    ids=["PubMed", "IEEE", "Web of Science", "Dimensions", "Springer", "Notion"],
+)
+def test_the_columns_of_common_exports(text):
+    record = only(text)
+    assert (record.title, record.authors) == ("Thinner", ("A Lee", "B Chen"))
+    assert (record.venue, record.year, record.doi) == ("Tokens", 2024, "10.1234/x")
