@@ -69,6 +69,9 @@ class Catalogue:
     def rows_starting(self, field: Field, prefix: str) -> Rows:
         return self._gather(lambda segment: segment.lexicons[field].starting(prefix))
 
+    def keys_starting(self, field: Field, prefix: str) -> list[str]:
+        return sorted({key for _, part in self.parts for key in part.lexicons[field].keys_starting(prefix)})
+
     def rows_of_stems(self, stems: Collection[str]) -> Rows:
         return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems)))
 

@@ -63,10 +63,11 @@ class Lexicon(NamedTuple):
 
     def starting(self, prefix: str) -> Rows:
         """Everything that the keys with this beginning point to, with repeats."""
-        key = prefix.encode()
-        first = self.keys.searchsorted(np.array(key, _KEY))
-        end = self.keys.searchsorted(np.array(key.ljust(KEY_BYTES, b"\xff"), _KEY), "right")
+        first, end = self._span(prefix)
         return self.targets[self.starts[first] : self.starts[end]].astype(np.intp)
+
+    def keys_starting(self, prefix: str) -> list[str]:
+        return self.spell(np.arange(*self._span(prefix)))
 
     def near(self, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
         """Keys within so many edits of the word, or whose beginning is, each with its distance."""
@@ -101,6 +102,11 @@ class Lexicon(NamedTuple):
 
     def look_up(self, words: Collection[str]) -> Rows:
         return self.follow(self.find(words))
+
+    def _span(self, prefix: str) -> tuple[int, int]:
+        key = prefix.encode()
+        first = self.keys.searchsorted(np.array(key, _KEY))
+        return int(first), int(self.keys.searchsorted(np.array(key.ljust(KEY_BYTES, b"\xff"), _KEY), "right"))
 
     def _bounds(self, words: Collection[str]) -> tuple[Rows, Rows]:
         wanted = _as_keys(words)

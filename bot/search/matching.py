@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.search.lexicon import Rows
+from bot.search.longer_forms import longer_forms
 from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, allowed_edits, ease_of_slip, spellings
 from bot.search.view import View
@@ -22,7 +23,7 @@ _JOINED = 95
 SAME_STEM = 85
 ONE_SLIP = 80
 _ODD_SLIP = 72  # neither a neighbouring key nor a like sound
-_SPLIT = 70
+_SPELT_OUT = 70
 TWO_SLIPS = 62
 DOUBTFUL_SLIP = 55  # counts only beside other words that match
 _FAR_FETCHED = 30
@@ -30,6 +31,7 @@ _HEADING: dict[Field, float] = {"title": 1, "surname": 0.98, "given": 0.75, "ven
 
 _SLIP_ODDS = 0.03  # of each edit, against the word being meant as typed
 _PROOFREAD = 20
+_LARGE_FAMILY = 50
 _LIKELY = 0.12
 _MOST_SLIPS = 40
 _FEW_WORDS = 4  # in a query this short, even a common word may be a slip that decides the answer
@@ -49,8 +51,10 @@ class Word:
     is_idle: bool  # a stop word or filler, which counts only in a title, and little there
     heading: NDArray[np.uint8]  # for each row, how well its title, authors, venue or year have the word
     text: NDArray[np.uint8]  # the same for its title and abstract
+    holders: int = 0  # papers that have it as typed, or with the same stem
     weight: float = 0
     stems: dict[str, float] = field(default_factory=dict)  # what it may mean, each with its likelihood
+    spelt_out: list[str] = field(default_factory=list)  # the stems of a phrase that says the same
     slips: dict[str, int] = field(default_factory=dict)  # what it may be a slip for, likeliest first
 
 
@@ -102,35 +106,47 @@ def _unmatched(view: View, typed: str, *, is_idle: bool) -> Word:
 
 
 def _match(view: View, typed: str, reading: Reading, among_few: bool) -> Word:
+    word = _match_as_typed(view, typed)
+    exact_holders = int(np.count_nonzero((word.text == EXACT) & view.visible))
+    edits = allowed_edits(typed)
+    if reading is Reading.STRICT:
+        edits = min(edits, 1) if not word.holders and len(typed) >= _LONG_WORD else 0
+    elif not exact_holders and np.count_nonzero((word.text > 0) & view.visible) >= _LARGE_FAMILY:
+        # With so many of its kin about, a real form would be here too: the stem fits by accident.
+        word.holders = 0
+        for marks in (word.text, word.heading):
+            marks[marks == SAME_STEM] = _ODD_SLIP
+    elif word.holders:
+        edits = min(edits, len(typed) // 4 if exact_holders else 2, 2)
+
+    if edits and is_rare(view, exact_holders):
+        _match_slips(view, word, edits)
+    elif edits and among_few and len(typed) > 3:
+        word.slips = dict.fromkeys(sorted(view.catalogue.near("title", typed, 1).keys() - {typed}), 1)
+        _mark(word.heading, view.catalogue.rows("title", word.slips), DOUBTFUL_SLIP)
+    is_unknown = not word.holders and 1 not in word.slips.values()
+    for stems in longer_forms(view, typed, is_unknown=is_unknown):
+        if _match_phrase(view, word, stems):
+            break
+    return word
+
+
+def _match_as_typed(view: View, typed: str) -> Word:
     catalogue, word = view.catalogue, _unmatched(view, typed, is_idle=False)
     forms = spellings(typed)
     stems = stems_of(forms)
     kin = [other for other in catalogue.family(stems) if other not in forms]
-    as_typed = catalogue.rows("text", forms)
     word.text[catalogue.rows("text", kin)] = SAME_STEM
-    word.text[as_typed] = EXACT
+    word.text[catalogue.rows("text", forms)] = EXACT
     word.heading[catalogue.rows("title", kin)] = SAME_STEM
     _mark_heading(view, word, forms, EXACT)
-    holders = int(np.count_nonzero((word.text | word.heading).astype(np.bool_) & view.visible))
-    word.weight = view.rarity(holders)
-    word.stems = dict.fromkeys(stems if holders else (), 1.0)
-
-    edits = allowed_edits(typed)
-    if reading is Reading.STRICT:
-        edits = min(edits, 1) if not holders and len(typed) >= _LONG_WORD else 0
-    elif holders:
-        edits = min(edits, len(typed) // 4, 2)
-    if edits and is_rare(view, int(np.count_nonzero((word.text == EXACT) & view.visible))):
-        _match_slips(view, word, holders, edits)
-    elif edits and among_few and len(typed) > 3:
-        word.slips = dict.fromkeys(sorted(catalogue.near("title", typed, 1).keys() - {typed}), 1)
-        _mark(word.heading, catalogue.rows("title", word.slips), DOUBTFUL_SLIP)
-    if not holders and 1 not in word.slips.values():
-        _match_split(view, word)
+    word.holders = int(np.count_nonzero((word.text | word.heading).astype(np.bool_) & view.visible))
+    word.weight = view.rarity(word.holders)
+    word.stems = dict.fromkeys(stems if word.holders else (), 1.0)
     return word
 
 
-def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
+def _match_slips(view: View, word: Word, edits: int) -> None:
     near, odds = _readings(view, word.typed, min(edits, 2))
     if not odds and edits > 2:
         near, odds = _readings(view, word.typed, edits)
@@ -139,7 +155,7 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
     likeliest = sorted(odds, key=lambda meant: (-odds[meant], meant))[:_MOST_SLIPS]
     word.slips = {meant: near[meant] for meant in likeliest}
     # Few papers make the same slip, and hardly any in a title.
-    standing = holders**1.5 + _PROOFREAD * int(np.count_nonzero((word.heading == EXACT) & view.visible))
+    standing = word.holders**1.5 + _PROOFREAD * int(np.count_nonzero((word.heading == EXACT) & view.visible))
     total = standing + sum(odds.values())
     as_typed = standing / total
     by_quality = defaultdict(list)
@@ -150,7 +166,7 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
 
     # An abstract is long enough to hold some neighbour of any word, so only likely readings count there.
     likely = [meant for meant in likeliest if odds[meant] >= _LIKELY * total] or (
-        [] if holders else likeliest[:1]
+        [] if word.holders else likeliest[:1]
     )
     word.stems = dict.fromkeys(word.stems, as_typed)
     rarities, shares = [word.weight], [as_typed]
@@ -168,7 +184,7 @@ def _match_slips(view: View, word: Word, holders: int, edits: int) -> None:
 def _slip_quality(typed: str, meant: str, edits: int, as_typed: float) -> int:
     """`as_typed` is the likelihood that there is no slip at all."""
     if as_typed >= 0.5:
-        return DOUBTFUL_SLIP if edits == 1 else _FAR_FETCHED
+        return DOUBTFUL_SLIP if len(typed) >= 4 * edits else _FAR_FETCHED
     if len(typed) <= 3 * edits:  # too little is left of the word
         return DOUBTFUL_SLIP
     if edits > 1:
@@ -206,22 +222,16 @@ def _match_joined(view: View, first: Word, second: Word) -> None:
             word.stems.setdefault(stems_of([joined])[0], 1.0)
 
 
-def _match_split(view: View, word: Word) -> None:
-    """`diffusionmodels` for `diffusion models`."""
-    catalogue, typed = view.catalogue, word.typed
-
-    def with_both(where: Field, halves: tuple[str, str]) -> Rows:
-        first, second = (view.mask(catalogue.rows(where, [half])) for half in halves)
-        return np.flatnonzero(first & second)
-
-    for cut in range(3, min(len(typed), 24) - 2):
-        halves = typed[:cut], typed[cut:]
-        are_words = all(half not in STOP_WORDS and len(catalogue.rows("text", [half])) for half in halves)
-        if are_words and len(rows := with_both("text", halves)):
-            _mark(word.text, rows, _SPLIT)
-            _mark(word.heading, with_both("title", halves), _SPLIT)
-            word.stems |= dict.fromkeys(stems_of(halves), 0.5)
-            return
+def _match_phrase(view: View, word: Word, stems: list[str]) -> bool:
+    """Whether any paper has all these stems. Only BM25 will check that they stand together."""
+    catalogue = view.catalogue
+    rows = np.flatnonzero(np.all([view.mask(catalogue.rows_of_stems([stem])) for stem in stems], axis=0))
+    if len(rows):
+        in_titles = [view.mask(catalogue.rows("title", catalogue.family([stem]))) for stem in stems]
+        _mark(word.heading, np.flatnonzero(np.all(in_titles, axis=0)), _SPELT_OUT)
+        _mark(word.text, rows, _SPELT_OUT)
+        word.spelt_out = stems
+    return bool(len(rows))
 
 
 def _match_beginning(view: View, word: Word) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.search.words import STOP_WORDS, squash, words_of
+from bot.search.words import STOP_WORDS, squash, stems_of, words_of
 from storage.models import Paper
 
 MAX_NAME_WORDS = 5
@@ -13,6 +13,7 @@ _COINED = re.compile(
     rf"(?: (?:the|it|as))?,? [\"“]?({_NAME})"
     rf"(?:[^.()]{{0,80}}\(({_NAME})\))?"
 )
+_ACRONYM = re.compile(r"\(([A-Z]{2,4})s?\)")
 _TOKEN = re.compile(_NAME)
 _STYLED = re.compile(r"\w[A-Z]|[^\W\d]-?\d")
 
@@ -32,6 +33,17 @@ def coined_names(paper: Paper) -> set[str]:
         tokens += _TOKEN.findall(f"{paper.title} {body}")
     tokens += [token.rstrip("+") for token in tokens if "+" in token]
     return {name for token in tokens if _is_styled(token) and len(name := squash(token)) > 2}
+
+
+def abbreviations(paper: Paper) -> set[str]:
+    """What the abstract spells out before an acronym, as keys such as `rl reinforc learn`."""
+    body, found = paper.abstract or paper.summary, set()
+    for acronym in _ACRONYM.finditer(body):
+        letters = acronym[1].lower()
+        words = words_of(body[max(0, acronym.start() - 20 * len(letters)) : acronym.start()])[-len(letters) :]
+        if "".join(word[0] for word in words) == letters and STOP_WORDS.isdisjoint(words):
+            found.add(" ".join([letters, *stems_of(words)]))
+    return found
 
 
 def initials(title_words: list[str]) -> set[str]:

@@ -12,7 +12,9 @@ MAX_CHARACTERS = 500
 _CHAT_MARKUP = re.compile(r"(?<!\w)@(?:everyone|here)\b|<(?:@[!&]?|#|a?:\w+:)\d+>")  # mentions and emoji
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _DAMPING = 0.75  # a rare word of a description is often not the word that the paper itself used
-_NEIGHBOURS = 0.1  # what two words add by standing together as typed, as a share of their mean weight
+_SPELT_OUT = 0.6  # of a word's weight, for a phrase that says the same
+_MOST_BESIDE_QUOTES = 6  # words: in a longer sentence, quotes are only punctuation
+_NEIGHBOURS = 0.08  # what two words add by standing together as typed, as a share of their mean weight
 _COMPOUND = 0.6  # the same for words typed with no space between: SE(3), v4.4, text-to-image
 
 
@@ -28,7 +30,10 @@ class Query:
         text = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
         text = _CHAT_MARKUP.sub(" ", text)
         quoted = [words for phrase in _QUOTED.findall(text) if (words := words_of(phrase))]
-        compounds = ([word for word in words_of(chunk) if word not in STOP_WORDS] for chunk in text.split())
+        chunks = [*text.split(), *map(" ".join, quoted)]
+        compounds = ([word for word in words_of(chunk) if word not in STOP_WORDS] for chunk in chunks)
+        if len(set(words_of(_QUOTED.sub(" ", text))) - STOP_WORDS) > _MOST_BESIDE_QUOTES:
+            quoted = []
         return cls(text, words_of(text), quoted, {pair for words in compounds for pair in pairwise(words)})
 
     @property
@@ -54,6 +59,8 @@ def word_weights(words: list[Word]) -> dict[Phrase, float]:
     shares = _shares(words)
     weights: dict[Phrase, float] = {}
     for word in words:
+        if word.spelt_out:
+            weights[Phrase(tuple(enumerate(word.spelt_out)))] = shares[word.typed] * _SPELT_OUT
         for stem, likelihood in word.stems.items():
             weights[term(stem)] = max(weights.get(term(stem), 0), shares[word.typed] * likelihood)
     return weights

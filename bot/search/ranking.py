@@ -13,7 +13,7 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import EXACT, SAME_STEM, TWO_SLIPS, Reading, correction, match_words
+from bot.search.matching import DOUBTFUL_SLIP, EXACT, SAME_STEM, TWO_SLIPS, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
 from bot.search.naming import HINT, Naming
 from bot.search.query import Query, likeliest_stem, word_weights
@@ -28,24 +28,25 @@ _HEADING = 0.5
 _ALL_IN_HEADING = 1.0
 _STOP_WORDS_TOO = 0.3
 _TITLE = 2.0
-_MEANING = 0.9
-_ANYWHERE = 0.15
-_OF_THE_TITLE = 0.15
+_MEANING = 1.4
+_ANYWHERE = 0.4
+_OF_THE_TITLE = 0.2
 
 _WHILE_TYPING = 0.3  # of BM25, which knows nothing of an unfinished word
 
 # A paper is on topic with this share of a one-word query; with more words, less is needed.
 _ENOUGH = 1.42
 _ENOUGH_IN_HEADING = 0.1
-_NOT_FAR_BEHIND = 0.65
+_NOT_FAR_BEHIND = 0.6
 _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
 _NEARLY_A_TITLE = 0.9
-_CANDIDATES = 150
+_CANDIDATES = 200
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
 _FEWEST_CANDIDATES = 30
 _DESCRIBING_WORDS = 3  # a shorter query is too likely a misspelt name, which the model misreads
-_CLOSE_IN_MEANING = 0.5
-_CANDIDATES_BY_MEANING = 30
+_CLOSE_IN_MEANING = 0.5  # a cosine that puts a query on topic when its words do not
+_RELATED_IN_MEANING = 0.4
+_CANDIDATES_BY_MEANING = 60
 DEBUG: dict[str, float] = {}
 
 
@@ -93,7 +94,8 @@ class _Search:
         rows = self._candidates(limit)
         meaning = cosines(self.query.text) if self._is_a_description(rows) else None
         if meaning is not None:
-            close = view.best(meaning, self.allowed & (meaning > _CLOSE_IN_MEANING), _CANDIDATES_BY_MEANING)
+            least = _RELATED_IN_MEANING if len(rows) else _CLOSE_IN_MEANING
+            close = view.best(meaning, self.allowed & (meaning > least), _CANDIDATES_BY_MEANING)
             rows = np.union1d(rows, close)
         if not len(rows):
             return Ranking()
@@ -124,9 +126,12 @@ class _Search:
         needed = _ENOUGH * len(self.content) ** -0.6
         share = coverage.anywhere + _ENOUGH_IN_HEADING * coverage.heading
         enough: Mask = (coverage.weakest >= TWO_SLIPS) | (share >= needed)
-        # A word that no paper has may be misspelt past recognition, so a title with all the others will do.
-        if len(self.content) > (2 if any(not word.stems for word in self.content) else 3):
+        # A title makes up for a doubtful word, or for one misspelt past recognition, with enough others.
+        words, strange = len(self.content), [word for word in self.content if word.holders <= 2]
+        if words > 3 or (words == 3 and any(1 not in word.slips.values() for word in strange)):
             enough |= coverage.missing_from_heading <= 1
+        elif words == 3 or (words == 2 and len(strange) == 1):
+            enough |= coverage.weakest_in_heading >= DOUBTFUL_SLIP
         if best := (share * (enough & self.allowed)).max(initial=0):
             enough |= share >= _NOT_FAR_BEHIND * best
         return enough
@@ -146,7 +151,7 @@ class _Search:
         scores: Scores = self.view.catalogue.bm25(weights, rows) * (_WHILE_TYPING if self.unfinished else 1)
         scores += (
             _ANYWHERE * coverage.anywhere[rows]
-            + _HEADING * (0.25 * heading + 0.75 * heading**4)
+            + _HEADING * (0.4 * heading + 0.6 * heading**4)
             + self.naming.strength[rows]
         )
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)

@@ -13,7 +13,7 @@ from bot.search.embeddings import content_key
 from bot.search.fulltext import FullText, FullTextWriter
 from bot.search.lexicon import Lexicon, LexiconBuilder, Strings, lexicon_of
 from bot.search.manifest import ARRAYS
-from bot.search.names import coined_names, initials, title_names
+from bot.search.names import abbreviations, coined_names, initials, title_names
 from bot.search.words import fold, stems_of, words_of
 from storage.models import Paper
 
@@ -27,6 +27,7 @@ Field = Literal[
     "name",
     "coined",
     "initials",
+    "abbreviation",
     "surname",
     "given",
     "venue",  # its words, and the year
@@ -138,6 +139,7 @@ def _keys(paper: Paper, title: list[str], body: str) -> dict[Field, Collection[s
         "name": names,
         "coined": coined,
         "initials": initials(title),
+        "abbreviation": abbreviations(paper),
         "venue": words_of(f"{paper.venue} {paper.year or ''}"),
         "address": paper_addresses(paper),
     }

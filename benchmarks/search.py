@@ -1,0 +1,188 @@
+"""Measure the `paperday` command's search, beside its peers, on the corpus and queries of a data folder.
+
+Usage: python benchmarks/search.py [--data ../shared] [--parts load,quality,memory,peers] [--state DIR]
+
+Meilisearch is run when `meilisearch` is on PATH. With --model, a second quality run uses that model; the
+papers are embedded first, which takes about half an hour unless --state already holds their vectors.
+"""
+
+import argparse
+import json
+import lzma
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import psutil
+
+from bot.library.engine import index_folder
+from bot.search.embeddings import Embeddings
+
+PARTS = ("load", "quality", "memory", "peers")
+PEERS = ("rapidfuzz", "fts5", "meilisearch")
+PAPERDAY = [sys.executable, "-m", "bot.cli"]
+SMALL = 5000
+
+
+class Site:
+    """A papers folder and its database."""
+
+    def __init__(self, folder, lines):
+        self.corpus = folder / "papers" / "papers.jsonl"
+        self.db = folder / "library.db"
+        self.text = "".join(lines)
+        self.corpus.parent.mkdir(parents=True, exist_ok=True)
+        self.restore()
+
+    def restore(self):
+        for path in self.corpus.parent.iterdir():
+            path.unlink()
+        self.corpus.write_text(self.text, encoding="utf-8")
+
+    def forget(self):
+        """Drop the database and the word index. Embeddings are kept: they take long, and no part times them."""
+        for path in self.db.parent.glob(f"{self.db.name}*"):
+            if path.is_file():
+                path.unlink()
+        shutil.rmtree(index_folder(self.db) / "words", ignore_errors=True)
+
+    def environment(self, model="off"):
+        settings = {"PAPERS": self.corpus.parent, "DB": self.db, "MODEL": model}
+        return os.environ | {f"PAPERDAY_{name}": str(value) for name, value in settings.items()}
+
+    def seconds(self, *arguments):
+        start = time.perf_counter()
+        subprocess.run([*PAPERDAY, *arguments], env=self.environment(), stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+
+
+def new_paper(name):
+    return (
+        json.dumps({"title": f"{name}: One More Paper", "abstract": f"{name} is timed as it loads."}) + "\n"
+    )
+
+
+def measure_loading(site, small):
+    site.forget()
+    small.forget()
+    first, first_small = site.seconds("reload"), small.seconds("reload")
+    print(
+        f"first load: {first:.1f} s, {first / first_small:.1f} times that of {SMALL:,} ({first_small:.1f} s)"
+    )
+    timings = {"unchanged reload": site.seconds("reload")}
+    timings["restart, to the first answer"] = site.seconds("search", "graph networks")
+    site.corpus.with_name("new.jsonl").write_text(new_paper("Newfile"), encoding="utf-8")
+    timings["one paper added as a new file"] = site.seconds("reload")
+    with site.corpus.open("a", encoding="utf-8") as file:
+        file.write(new_paper("Appended"))
+    timings["one paper appended to the big file"] = site.seconds("reload")
+    for what, seconds in timings.items():
+        print(f"{what}: {seconds:.2f} s, {seconds / first:.1%} of the first load")
+    site.restore()
+    return first
+
+
+def measure_memory(site, queries):
+    """Of one process that has answered every query."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*PAPERDAY, "search", "--batch"], env=site.environment(), **pipes) as server:
+        process, most = psutil.Process(server.pid), 0
+        for line in queries.read_text(encoding="utf-8").splitlines():
+            print(json.loads(line)["query"], file=server.stdin, flush=True)
+            server.stdout.readline()
+            most = max(most, process.memory_info().rss)
+    print(f"resident while searching, at most: {most / 1e6:.0f} MB")
+
+
+def score(name, data, command, environment=None):
+    """Print one engine's table. Gives back its summed p95, and what it wrote to standard error."""
+    scorer = [sys.executable, data / "eval/score.py", data / "eval/queries.jsonl", "--json", "--", *command]
+    done = subprocess.run(scorer, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{name} failed:\n{done.stderr}")
+    table = json.loads(done.stdout)
+    columns = ("top1", "top10", "sure", "wrong", "p50_ms", "p95_ms")
+    print(f"\n{name:22}" + "".join(f"{column:>9}" for column in columns))
+    for kind, row in table.items():
+        print(f"{kind:22}" + "".join(f"{row[column]:9.{1 if '_ms' in column else 3}f}" for column in columns))
+    summed = sum(row["p95_ms"] for row in table.values())
+    print(f"p95 summed over the kinds: {summed:.0f} ms")
+    return summed, done.stderr
+
+
+def measure_peers(names, site, data, state, first_load, our_p95):
+    for name in names:
+        if name == "meilisearch" and not shutil.which(name):
+            print("\nmeilisearch is not on PATH, so it was left out")
+            continue
+        summed, log = score(
+            name, data, [sys.executable, data / "eval/peers.py", name, site.corpus, state / name]
+        )
+        if our_p95:
+            print(f"paperday's summed p95 is {our_p95 / summed:.0%} of that")
+        if indexing := re.search(r"indexed \d+ papers in (\d+) s", log):
+            print(indexing[0])
+            if first_load:
+                print(f"paperday's first load is {first_load / int(indexing[1]):.0%} of that")
+
+
+def some_of(choices):
+    def parse(text):
+        if unknown := set(text.split(",")) - set(choices):
+            raise argparse.ArgumentTypeError(f"{', '.join(unknown)}: choose from {', '.join(choices)}")
+        return text.split(",")
+
+    return parse
+
+
+def run(options, state):
+    with lzma.open(options.data / "corpus/papers-50k.jsonl.xz", "rt", encoding="utf-8") as corpus:
+        lines = list(corpus)
+    print(f"{len(lines):,} papers; {os.cpu_count()} cores; {platform.platform()}")
+    site = Site(state / "all", lines)
+    first_load = our_p95 = None
+    if "load" in options.parts:
+        first_load = measure_loading(site, Site(state / "small", lines[:SMALL]))
+    if {"quality", "memory"} & set(options.parts):
+        site.seconds("reload")
+    if "memory" in options.parts:
+        measure_memory(site, options.data / "eval/queries.jsonl")
+    if "quality" in options.parts:
+        batch = [*PAPERDAY, "search", "--batch"]
+        our_p95, _ = score("paperday", options.data, batch, site.environment())
+        if options.model:
+            embeddings = Embeddings(options.model, site.db, index_folder(site.db))
+            embeddings.catch_up(threading.Event())
+            print(f"\n{embeddings.status()}")
+            score("paperday with a model", options.data, batch, site.environment(options.model))
+    if "peers" in options.parts:
+        measure_peers(options.peers, site, options.data, state, first_load, our_p95)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
+    parser.add_argument("--parts", type=some_of(PARTS), default=PARTS)
+    parser.add_argument("--peers", type=some_of(PEERS), default=PEERS)
+    parser.add_argument("--model", help="a hub name or a folder")
+    parser.add_argument("--state", type=Path, help="keep databases, vectors and the peers' indexes here")
+    options = parser.parse_args()
+    if not (options.data / "eval").is_dir():
+        print(f"Skipped: there is no data folder at {options.data}.")
+        return
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        run(options, (options.state or Path(scratch)).resolve())
+
+
+if __name__ == "__main__":
+    main()
