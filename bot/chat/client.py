@@ -15,7 +15,7 @@ from bot.chat.channels import granted
 from bot.chat.commands import Commands, use_control
 from bot.chat.members.about import WELCOME
 from bot.chat.members.following import send_news
-from bot.chat.replies import Interaction, guarded
+from bot.chat.replies import Interaction
 from bot.chat.sender import DiscordSender
 from bot.chat.traffic import traffic_hooks
 from bot.chat.upkeep import Upkeep
@@ -89,7 +89,7 @@ class Paperday(discord.Client):
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await guarded(interaction, use_control)
+            await use_control(interaction)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.upkeep.take_roll()

@@ -12,7 +12,7 @@ from discord import app_commands
 from bot.chat.admins import curating, digests, loading, status
 from bot.chat.members import about, adding, following, lookup, saving, voting
 from bot.chat.messages.parts import PREFIX
-from bot.chat.replies import Interaction, handle_error, watch_deadline
+from bot.chat.replies import Interaction, answered, handle_error
 from storage.database import Database
 from storage.errors import PaperdayError
 
@@ -79,12 +79,7 @@ class Commands(app_commands.CommandTree["Paperday"]):
         _group("source", "Conferences and daily feeds", _SOURCE, parent=admin)
         self.add_command(_group("paper", "Find, save and discuss research papers", _PAPER))
         self.add_command(admin)
-        self.add_command(app_commands.ContextMenu(name="Find papers", callback=adding.find_papers))
-
-    async def interaction_check(self, interaction: Interaction, /) -> bool:
-        if interaction.type is discord.InteractionType.application_command:
-            watch_deadline(interaction)
-        return True
+        self.add_command(app_commands.ContextMenu(name="Find papers", callback=answered(adding.find_papers)))
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         await handle_error(interaction, error)
@@ -111,14 +106,14 @@ class Commands(app_commands.CommandTree["Paperday"]):
 def _group(name: str, description: str, commands: Mapping[str, Any], **settings: Any) -> app_commands.Group:
     group = app_commands.Group(name=name, description=description, **settings)
     for command_name, callback in commands.items():
-        group.command(name=command_name)(callback)
+        group.command(name=command_name)(answered(callback))
     return group
 
 
+@answered
 async def use_control(interaction: Interaction) -> None:
     """Route a button, picker or form by its id: `pd:action:argument...`, then what was picked or typed."""
     data: Mapping[str, Any] = interaction.data or {}
-    watch_deadline(interaction)
     match data.get("custom_id", "").split(":"):
         case [prefix, action, *arguments] if prefix == PREFIX and action in _CONTROLS:
             boxes = [

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import discord
 from discord import app_commands
@@ -36,11 +37,18 @@ def _turn(interaction: Interaction) -> _Turn:
     return turn
 
 
-def watch_deadline(interaction: Interaction) -> None:
-    """Defer by itself if the answer is slow, so that quick answers take one request and slow ones never lapse."""
-    _turn(interaction).timer = asyncio.get_running_loop().call_later(
-        DEFER_AFTER_SECONDS, lambda: interaction.client.spawn(guarded(interaction, defer))
-    )
+def answered(handler: Callable[..., Awaitable[None]]) -> Callable[..., Coroutine[Any, Any, None]]:
+    """Sees that a command or control gets an answer in time, whatever it raises and however long it takes."""
+
+    @wraps(handler)
+    async def run(interaction: Interaction, *arguments: Any, **options: Any) -> None:
+        # Deferring only when slow lets a quick answer take one request.
+        _turn(interaction).timer = asyncio.get_running_loop().call_later(
+            DEFER_AFTER_SECONDS, lambda: interaction.client.spawn(_guarded(interaction, defer(interaction)))
+        )
+        await _guarded(interaction, handler(interaction, *arguments, **options))
+
+    return run
 
 
 async def defer(interaction: Interaction) -> None:
@@ -87,17 +95,15 @@ async def show_form(interaction: Interaction, form: discord.ui.Modal) -> None:
         await interaction.response.send_modal(form)
 
 
-async def guarded(interaction: Interaction, work: Callable[[Interaction], Awaitable[None]]) -> None:
+async def _guarded(interaction: Interaction, work: Awaitable[None]) -> None:
     try:
-        await work(interaction)
+        await work
     except Exception as error:
         await handle_error(interaction, error)
 
 
 async def handle_error(interaction: Interaction, error: BaseException) -> None:
     """The user gets a plain private sentence, and the log gets the trace of anything unforeseen."""
-    if isinstance(error, app_commands.CommandInvokeError):
-        error = error.original
     what = interaction.command.qualified_name if interaction.command else "a button"
     if isinstance(error, discord.HTTPException) and error.code in _EXPIRED:
         _turn(interaction)
