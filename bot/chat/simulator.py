@@ -4,8 +4,10 @@ This reaches past its public API, which is why its version is pinned.
 """
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
 from time import monotonic
+from typing import Any
 
 import discord
 import simcord
@@ -17,7 +19,20 @@ PATIENCE_SECONDS = 5  # after which the page shows how far a slow command has go
 GLANCE_SECONDS = 0.1
 POLL_SECONDS = 0.5
 
-# Discord shows small print and mentions in an embed's description, and the preview would not.
+_stock_parser = _markdown._markdown_parser
+
+
+def _parser_keeping_blank_lines(policy: Mapping[str, bool | str], context: Mapping[str, Any]) -> Any:
+    def fill(state: Any) -> None:
+        state.src = state.src.replace("\n\n", "\n\u200b\n")
+
+    parser = _stock_parser(policy, context)
+    parser.core.ruler.before("block", "blank_lines", fill)
+    return parser
+
+
+# Discord shows blank lines, and small print and mentions in an embed's description. The preview would not.
+_markdown._markdown_parser = _parser_keeping_blank_lines
 _markdown._FIELD_POLICIES["embed_description"].update(subtext=True, mentions=True)
 
 

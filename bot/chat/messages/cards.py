@@ -69,10 +69,10 @@ def card(
 
 def daily_embed(papers: Sequence[Paper], reason: str, when: str) -> discord.Embed:
     paper, *others = papers
-    body = [_gist(paper), f"*{escape(reason, 300)}*"]
+    body = [_gist(paper), f"-# {escape(reason, 300)}"]
     if others:
         body.append("\n".join(["**Also worth a look**", *map(_one_line, others)]))
-    return _heading(paper, "\n\n".join(filter(None, body)), authors=5, footer=["Paper of the day", when])
+    return _heading(paper, "\n\n".join(filter(None, body)), authors=5, footer=[when])
 
 
 def daily_post(letter: Letter) -> Content:
@@ -83,7 +83,7 @@ def daily_post(letter: Letter) -> Content:
     )
     reactions = [button("More like this", "more", paper.id), button("Less like this", "less", paper.id)]
     return Content(
-        f"<@&{options.role_id}>" if options.role_id else None,
+        "**Paper of the day**" + (f" <@&{options.role_id}>" if options.role_id else ""),
         daily_embed(letter.papers, letter.post.reason, long_date(letter.post.local_date)),
         [
             [more, *link_buttons(paper)],

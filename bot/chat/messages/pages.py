@@ -1,5 +1,6 @@
 """Lists of papers, a page at a time."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ from storage.models import Paper
 
 T = TypeVar("T")
 PAGE_SIZE = 5
+_BETWEEN = "\u00a0· "  # no remembered value holds a no-break space
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Page(Generic[T]):
         }
         footer = [f"Page {self.number + 1} of {self.last + 1}"] * bool(self.last)
         footer += [f"{name}: {value}" for name, value in stated.items() if value]
-        return listing.set_footer(text="\n".join(footer)) if footer else listing
+        return listing.set_footer(text=_BETWEEN.join(footer)) if footer else listing
 
     def buttons(self, action: str, *arguments: object) -> list[Item]:
         if not self.last:
@@ -58,7 +60,7 @@ class Page(Generic[T]):
 
 def recall(message: discord.Message | None) -> dict[str, str]:
     footer = (message.embeds[0].footer.text or "") if message and message.embeds else ""
-    return {name: value for name, _, value in (line.partition(": ") for line in footer.split("\n"))}
+    return {name: value for name, _, value in (part.partition(": ") for part in footer.split(_BETWEEN))}
 
 
 def entry(paper: Paper, *facts: str, bold: Spans = (), byline_bold: Spans = ()) -> str:
@@ -70,7 +72,7 @@ def entry(paper: Paper, *facts: str, bold: Spans = (), byline_bold: Spans = ()) 
 
 
 def excerpt(text: str, spans: Spans, width: int = 130) -> str:
-    """The stretch of `text` with the most matches, those in bold."""
+    """A line of small print: the stretch of `text` with the most matches, those in bold."""
     if not spans:
         return ""
 
@@ -78,13 +80,12 @@ def excerpt(text: str, spans: Spans, width: int = 130) -> str:
         return len({text[a:b].lower() for a, b in spans if start <= a and b <= start + width - 30})
 
     first = max((start for start, _ in spans[:40]), key=variety)
-    begin = (
-        text.rfind(" ", 0, max(first - 20, 0)) + 1
-        if first < 60 or " " in text[first - 60 : first - 20]
-        else first
-    )
+    text = re.sub(r"\s", " ", text)  # small print ends with its line
+    begin = text.rfind(" ", 0, max(first - 20, 0)) + 1
+    if first - begin > 60:
+        begin = first
     end = text.find(" ", begin + width)
     shown = text[begin:] if end < 0 else text[begin:end] + "…"
     lead = "…" * bool(begin)
     shifted = [(a - begin + len(lead), b - begin + len(lead)) for a, b in spans if a >= begin]
-    return escape(lead + shown, 240, bold=shifted)
+    return f"-# {escape(lead + shown, 240, bold=shifted)}"

@@ -1,5 +1,6 @@
 """What messages are built from."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -14,7 +15,9 @@ from storage.posts import Posting
 
 COLOUR = discord.Colour(0x4C7BD9)
 LONGEST_BUTTON_URL = 512
+LONGEST_TEXT = 2000
 PREFIX = "pd"
+_COMMAND = re.compile(r"(?<!\S)/paper(?:-admin(?: digest| queue| source)?)? [a-z]+(?:-[a-z]+)?")
 Item = discord.ui.Item[discord.ui.View]
 
 
@@ -45,7 +48,9 @@ class Content:
 
 
 def plain(text: str) -> Content:
-    return Content(escape(text))
+    """Shown as it is, with the bot's commands set off from the words around them."""
+    marked = _COMMAND.sub(r"`\g<0>`", escaped := escape(text, LONGEST_TEXT))
+    return Content(marked if len(marked) <= LONGEST_TEXT else escaped)
 
 
 def embed(title: str, description: str = "") -> discord.Embed:
