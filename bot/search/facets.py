@@ -27,7 +27,7 @@ def narrow(view: View, filters: Filters) -> Mask:
     if filters.has_code is not None:
         allowed = allowed & (catalogue.has_code == filters.has_code)
     if filters.venue.strip():
-        for word in set(words_of(filters.venue)) or {filters.venue}:
+        for word in set(words_of(filters.venue)) or {""}:
             allowed = allowed & view.mask(catalogue.rows("venue", [word]))
     if filters.author.strip():
         allowed = allowed & _by_anyone_called(view, filters.author)
@@ -61,12 +61,10 @@ def complete_name(view: View, roll: Roll, prefix: str) -> list[str]:
             directory = segment.directories[roll]
             seen = directory.pair_names[view.visible[start:][directory.pair_rows]]
             papers = np.bincount(seen, minlength=len(directory.names.starts) - 1)
-            names = (
-                _with_words(directory, words, unfinished=True, slips=slips)
-                if words
-                else np.arange(len(papers))
-            )
-            names = names[papers[names] > 0]
+            names = np.flatnonzero(papers)
+            if words:
+                names = _with_words(directory, words, unfinished=True, slips=slips)
+                names = names[papers[names] > 0]
             names = names[np.argsort(-papers[names], kind="stable")[: 4 * MOST_CHOICES]]
             counts.update(dict(zip(directory.names.pick(names), papers[names].tolist(), strict=True)))
         del counts[""]
@@ -117,10 +115,8 @@ def _with_words(
 
 def _is_same_person(typed: tuple[list[str], list[str]], known: tuple[list[str], list[str]]) -> bool:
     (given, surname), (known_given, known_surname) = typed, known
-    if "".join(given + surname) in (
-        "".join(known_given + known_surname),
-        "".join(known_surname + known_given),
-    ):
+    either_order = "".join(known_given + known_surname), "".join(known_surname + known_given)
+    if "".join(given + surname) in either_order:
         return True
     if surname != known_surname:
         return False

@@ -17,6 +17,7 @@ KEY_BYTES = 32
 """A longer key is known by its beginning."""
 
 _KEY = np.dtype(f"S{KEY_BYTES}")
+_PACK_EVERY = 50_000  # numbers: packing millions at once would hold the interpreter for too long
 _BYTES = np.arange(256)
 # A character of several bytes goes by those after the first.
 _LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint32)
@@ -119,15 +120,23 @@ class LexiconBuilder:
     def __init__(self) -> None:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._added: list[int] = []
+        self._packed: list[NDArray[np.int32]] = []
         self._sizes: list[int] = []
 
     def add(self, keys: Collection[str]) -> None:
         self._added += map(self._numbers.__getitem__, keys)
         self._sizes.append(len(keys))
+        if len(self._added) > _PACK_EVERY:
+            self._pack()
+
+    def _pack(self) -> None:
+        self._packed.append(np.fromiter(self._added, np.int32, len(self._added)))
+        self._added.clear()
 
     def build(self) -> Lexicon:
+        self._pack()
         keys, ranks = np.unique(_as_keys(self._numbers), return_inverse=True)
-        pairs = (ranks << 32)[np.fromiter(self._added, np.int32, len(self._added))]
+        pairs = (ranks << 32)[np.concatenate(self._packed)]
         pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), np.array(self._sizes, np.intp))
         pairs.sort()
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]

@@ -13,7 +13,7 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import DOUBTFUL_SLIP, EXACT, SAME_STEM, TWO_SLIPS, Reading, correction, match_words
+from bot.search.matching import EXACT, SAME_STEM, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
 from bot.search.naming import HINT, Naming
 from bot.search.query import Query, likeliest_stem, word_weights
@@ -23,31 +23,28 @@ from bot.search.words import STOP_WORDS, stems_of
 
 Cosines = Callable[[str], Scores | None]
 
-# What each sign adds to a score, beside BM25's share of about 1.
-_HEADING = 0.5
-_ALL_IN_HEADING = 1.0
-_STOP_WORDS_TOO = 0.3
+# What each sign adds to a score, beside BM25's share of at most about 1.
 _TITLE = 2.0
 _MEANING = 1.4
+_ALL_IN_HEADING = 1.0
 _ANYWHERE = 0.4
+_STOP_WORDS_TOO = 0.3
+_MOSTLY_IN_HEADING = 0.3
+_PARTLY_IN_HEADING = 0.2
 _OF_THE_TITLE = 0.2
-
 _WHILE_TYPING = 0.3  # of BM25, which knows nothing of an unfinished word
 
-# A paper is on topic with this share of a one-word query; with more words, less is needed.
-_ENOUGH = 1.42
-_ENOUGH_IN_HEADING = 0.1
-_NOT_FAR_BEHIND = 0.6
 _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
 _NEARLY_A_TITLE = 0.9
-_CANDIDATES = 200
-_HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
+
+_MOST_CANDIDATES = 200
 _FEWEST_CANDIDATES = 30
+_HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
+
 _DESCRIBING_WORDS = 3  # a shorter query is too likely a misspelt name, which the model misreads
 _CLOSE_IN_MEANING = 0.5  # a cosine that puts a query on topic when its words do not
 _RELATED_IN_MEANING = 0.4
 _CANDIDATES_BY_MEANING = 60
-DEBUG: dict[str, float] = {}
 
 
 def rank(view: View, allowed: Mask, query: Query, limit: int, cosines: Cosines, reading: Reading) -> Ranking:
@@ -112,29 +109,12 @@ class _Search:
     def _candidates(self, limit: int) -> Rows:
         """The likeliest rows by what is known of all of them, which leaves out BM25 and word order."""
         coverage, named = self.coverage, self.naming.strength
-        eligible = self.allowed & (self._on_topic() | (named > 0))
-        rough = coverage.anywhere + _HEADING * coverage.heading**2 + named
+        eligible = self.allowed & (coverage.on_topic(self.allowed) | (named > 0))
+        rough = coverage.anywhere + (_MOSTLY_IN_HEADING + _PARTLY_IN_HEADING) * coverage.heading**2 + named
         rough += np.float32(_ALL_IN_HEADING) * (coverage.weakest_in_heading > 0)
-        rough -= self.view.catalogue.title_lengths * np.float32(1e-4)
-        hopeful = np.count_nonzero(eligible & (rough > (rough * eligible).max(initial=0) - _HOPELESS))
-        return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(int(hopeful), _CANDIDATES)))
-
-    def _on_topic(self) -> Mask:
-        """Rows with every word or enough of them, and if there are any, those that are not far behind."""
-        coverage = self.coverage
-        # The longer the query, the more of it a paper may lack: a description has many words to spare.
-        needed = _ENOUGH * len(self.content) ** -0.6
-        share = coverage.anywhere + _ENOUGH_IN_HEADING * coverage.heading
-        enough: Mask = (coverage.weakest >= TWO_SLIPS) | (share >= needed)
-        # A title makes up for a doubtful word, or for one misspelt past recognition, with enough others.
-        words, strange = len(self.content), [word for word in self.content if word.holders <= 2]
-        if words > 3 or (words == 3 and any(1 not in word.slips.values() for word in strange)):
-            enough |= coverage.missing_from_heading <= 1
-        elif words == 3 or (words == 2 and len(strange) == 1):
-            enough |= coverage.weakest_in_heading >= DOUBTFUL_SLIP
-        if best := (share * (enough & self.allowed)).max(initial=0):
-            enough |= share >= _NOT_FAR_BEHIND * best
-        return enough
+        rough -= self.view.catalogue.title_lengths / 10_000  # among equals, the shorter title
+        hopeful = int(np.count_nonzero(eligible & (rough > (rough * eligible).max(initial=0) - _HOPELESS)))
+        return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(hopeful, _MOST_CANDIDATES)))
 
     def _is_a_description(self, rows: Rows) -> bool:
         is_long = len(self.content) >= _DESCRIBING_WORDS
@@ -149,11 +129,8 @@ class _Search:
         if not self.unfinished and likeness.max() < _NEARLY_A_TITLE:
             weights |= self.query.pair_weights(self.words)
         scores: Scores = self.view.catalogue.bm25(weights, rows) * (_WHILE_TYPING if self.unfinished else 1)
-        scores += (
-            _ANYWHERE * coverage.anywhere[rows]
-            + _HEADING * (0.4 * heading + 0.6 * heading**4)
-            + self.naming.strength[rows]
-        )
+        scores += self.naming.strength[rows] + _ANYWHERE * coverage.anywhere[rows]
+        scores += _PARTLY_IN_HEADING * heading + _MOSTLY_IN_HEADING * heading**4
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)
         scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
         scores += _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
@@ -199,13 +176,13 @@ class _Search:
         def rivals(weakest: NDArray[np.uint8]) -> int:
             return int(np.count_nonzero(others & (weakest >= max(1, min(SAME_STEM, weakest[row])))))
 
-        e = Evidence(
+        return Evidence(
             words=len(self.content),
             lead=float(scores[0] - (scores[1] if len(rows) > 1 else 0)),
             is_named=bool(self.naming.strength[row] > HINT),
             is_name_doubtful=self.naming.is_doubtful(row, others),
             likeness=float(likeness),
-            opens_a_part=any(fuzz.ratio(typed, part) >= 92 for part in parts),
+            opens_a_part=any(fuzz.ratio(typed, part) / 100 > _NEARLY_A_TITLE for part in parts),
             by_author=any(word.heading[row] > word.text[row] for word in self.content),
             has_stop_words=bool(self._all_in_heading(rows[:1])[0]),
             weakest_in_heading=int(coverage.weakest_in_heading[row]),
@@ -214,12 +191,10 @@ class _Search:
             rivals=rivals(coverage.weakest),
             next_coverage=float((coverage.anywhere * others).max()),
         )
-        DEBUG.update(vars(e))
-        return e
 
     def _corrections(self, row: int) -> dict[str, str]:
         if name := self.naming.slip(row):
             return {" ".join(self.query.words): name}
-        if self.naming.strength[row]:
+        if self.naming.strength[row]:  # spelt as the name is, whatever its words are near to
             return {}
         return {word.typed: meant for word in self.words if (meant := correction(self.view, word, row))}

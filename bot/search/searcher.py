@@ -27,6 +27,7 @@ from storage.models import Paper
 __all__ = ["IndexUnusable", "Searcher"]
 
 _SPARE_CANDIDATES = 60
+_RELATED = 0.3  # a cosine
 _REMEMBERED_TOPICS = 256
 _REMEMBERED_STEMS = 20_000
 
@@ -62,12 +63,9 @@ class Searcher:
     def similar(self, paper: Paper, scope: Scope, limit: int) -> list[Hit]:
         view = self._view(Scope(scope.guild_id, scope.excluded | {paper.id}))
         cosines = self._meaning.cosines(embedded_text(paper))
-        close = (
-            NO_ROWS
-            if cosines is None
-            else view.best(cosines, view.visible & (cosines > 0.3), limit + _SPARE_CANDIDATES)
-        )
-        rows, scores = related.nearest(view, self.profile(paper), limit + _SPARE_CANDIDATES, close)
+        most = limit + _SPARE_CANDIDATES
+        close = NO_ROWS if cosines is None else view.best(cosines, view.visible & (cosines > _RELATED), most)
+        rows, scores = related.nearest(view, self.profile(paper), most, close)
         if cosines is not None:
             scores = scores + with_gaps_filled(cosines[rows], scores)
         return _best_hits(view, rows, scores, limit)

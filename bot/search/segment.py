@@ -110,7 +110,7 @@ def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]]) -> None:
     lexicons["given"] = _through([given for given, _ in people], authors.values(), len(columns))
     vocabulary = lexicons["text"].spell(np.arange(len(lexicons["text"].keys)))
     arrays = {"columns": np.array(columns, COLUMNS), **_pack("titles", Strings.of(titles))}
-    arrays |= _pack("families", lexicon_of([stem] for stem in stems_of(vocabulary)))
+    arrays |= _pack("families", lexicon_of(stems_of([word]) for word in vocabulary))
     arrays |= _directory("authors", authors, (given + surname for given, surname in people))
     arrays |= _directory("venues", venues, map(words_of, venues))
     for field, lexicon in lexicons.items():

@@ -6,6 +6,12 @@ from bot.search.matching import DOUBTFUL_SLIP, ONE_SLIP
 
 _CLEAR_LEAD = 0.25
 _FEW_WORDS = 3
+_FAR_BEHIND = 0.6
+
+# How like the title the query must be.
+_THE_TITLE = 0.92
+_THE_TITLE_BUT_A_WORD = 0.95
+_THE_SHORT_TITLE = 0.88
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,16 @@ class Evidence:
 def is_sure(hit: Evidence) -> bool:
     if hit.lead < _CLEAR_LEAD:
         return False
-    if hit.words >= _FEW_WORDS and hit.likeness >= (0.92 if hit.weakest_in_heading else 0.95):
+    if hit.words >= _FEW_WORDS and hit.likeness >= (
+        _THE_TITLE if hit.weakest_in_heading else _THE_TITLE_BUT_A_WORD
+    ):
         return True
     if hit.is_named:
         return not hit.is_name_doubtful
     if hit.weakest_in_heading >= DOUBTFUL_SLIP and hit.has_stop_words and not hit.heading_rivals:
         if hit.words < _FEW_WORDS:
-            return hit.rivals <= 1 or hit.likeness >= 0.88
+            return hit.rivals <= 1 or hit.likeness >= _THE_SHORT_TITLE
         # Many words scattered through a longer title are as likely the title of a paper that is not here.
         if hit.words == _FEW_WORDS or hit.opens_a_part or hit.by_author:
             return True
-    return hit.weakest >= ONE_SLIP and not hit.rivals and hit.next_coverage <= 0.6
+    return hit.weakest >= ONE_SLIP and not hit.rivals and hit.next_coverage <= _FAR_BEHIND
