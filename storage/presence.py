@@ -12,6 +12,8 @@ from filelock import FileLock, Timeout
 
 from storage.errors import StorageError
 
+_DOOR = "entering"
+
 
 class Presence:
     def __init__(self, db_path: Path) -> None:
@@ -22,9 +24,12 @@ class Presence:
     def enter(self) -> None:
         try:
             self._folder.mkdir(exist_ok=True)
-            for other in self._folder.iterdir():
-                self.is_alive(other.name)
-            self._lock.acquire()
+            # One at a time: a file that is made but not yet locked would be cleared away as a dead copy's.
+            with FileLock(self._folder / _DOOR):
+                for other in self._folder.iterdir():
+                    if other.name != _DOOR:
+                        self.is_alive(other.name)
+                self._lock.acquire()
         except OSError as error:
             raise StorageError(f"Cannot write to {self._folder}: {error.strerror}.") from error
 

@@ -119,13 +119,19 @@ class Paperday(discord.Client):
         self.closing = self.closing or asyncio.create_task(self._close())
         await asyncio.shield(self.closing)
 
+    async def _cancel_background_work(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
     async def _close(self) -> None:
         self.upkeep.stop()
+        self.poster.stop()
         try:
+            # Loads first: a post in flight may be waiting for the database.
+            await self._cancel_background_work()
             await self.poster.close()
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await self._cancel_background_work()
             await super().close()
         finally:
             await self.library.close()

@@ -1,6 +1,7 @@
 """Logging in, and staying connected until told to stop."""
 
 import asyncio
+import logging
 import signal
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ import discord
 from bot.chat.channels import INVITE_PERMISSIONS
 from bot.chat.client import Paperday
 from storage.errors import PaperdayError
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -41,7 +44,13 @@ async def serve(client: Paperday, token: str, announce: Callable[[str], None]) -
         with _explained():
             await client.login(token)
             announce(f"To add the bot to a server, open {invite_link(client)}")
-            await client.connect()
+            try:
+                await client.connect()
+            except AttributeError as error:
+                if client.ws:
+                    raise
+                # When the very first connection fails, discord.py tries to resume a session that never was.
+                raise discord.GatewayNotFound from error
 
     await until_stopped(run, client.close)
 
@@ -57,6 +66,8 @@ async def until_stopped(run: Callable[[], Awaitable[None]], close: Callable[[], 
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
+        else:
+            log.info("Stopping")
     finally:
         stopping.cancel()
         running.cancel()

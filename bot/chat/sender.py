@@ -1,6 +1,5 @@
 """The digest's way into Discord."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -18,15 +17,19 @@ from storage.posts import Post
 
 log = logging.getLogger(__name__)
 
-TIMEOUT_SECONDS = 120
+SENDING_SECONDS = 30  # discord.py's retries included, which must stay well inside a nonce's life
+READING_SECONDS = 120
 MESSAGES_SEARCHED = 2_000
 HISTORY_PAGE = 100
 CLOCK_SKEW_SECONDS = 3_600
 _HAS_A_THREAD = 160004
+_AUTOMOD = 200000
+_NOT_ABOUT_THE_POST = (0, 40333)  # no code, as from a proxy; blocked by Cloudflare
 _CLOSED = {
     10003: "Its channel was deleted.",
     40058: "Its channel no longer takes messages.",
     40067: "Its forum requires a tag that I may not use.",
+    50008: "Its channel no longer takes messages.",
     50083: "Its thread is archived.",
     160005: "Its thread is locked.",
 }
@@ -43,9 +46,15 @@ class DiscordSender:
     def honours_nonce(self, channel_id: int) -> bool:
         return not isinstance(self._client.get_channel(channel_id), discord.ForumChannel)
 
+    def _channel(self, post: Post) -> object:
+        """While a server is unavailable the cache may lack its channels, and a forum would pass for any other."""
+        if not self.is_reachable(post.guild_id):
+            raise TryAgain("Discord says that this server is unavailable.", unclear=False)
+        return self._client.get_channel(post.channel_id)
+
     async def send(self, letter: Letter) -> Message:
         post, role_id = letter.post, letter.options.role_id
-        channel = self._client.get_channel(post.channel_id)
+        channel = self._channel(post)
         # Discord would take this message, and drop the embed that is all there is to it.
         if missing_permissions(channel)[:1] == ["Embed Links"]:
             raise ChannelClosed(self._lacking(post.channel_id))
@@ -67,7 +76,7 @@ class DiscordSender:
             return Message(post.channel_id, message.id)
 
     async def look_for(self, post: Post) -> Sighting:
-        channel = self._client.get_channel(post.channel_id)
+        channel = self._channel(post)
         async with self._request(post.channel_id, reading=True):
             try:
                 if isinstance(channel, discord.ForumChannel):
@@ -122,9 +131,8 @@ class DiscordSender:
 
     async def open_thread(self, letter: Letter, message: Message) -> None:
         channel = self._client.get_channel(message.channel_id)
-        if not isinstance(
-            channel, discord.TextChannel
-        ):  # a forum post is a thread, and a thread cannot have one
+        # A forum post is a thread, and a thread cannot have one.
+        if not isinstance(channel, discord.TextChannel):
             return
         async with self._request(channel.id, thread=True):
             try:
@@ -163,24 +171,24 @@ class DiscordSender:
         self, channel_id: int, *, single_try: bool = False, reading: bool = False, thread: bool = False
     ) -> AsyncIterator[None]:
         """Sorts every way of failing by what the digest should do about it."""
-        with watched(single_try=single_try) as watch:
+        with watched(READING_SECONDS if reading else SENDING_SECONDS, single_try=single_try) as watch:
             try:
-                async with asyncio.timeout(TIMEOUT_SECONDS):
+                async with watch.timeout:
                     yield
             except discord.HTTPException as error:
                 unclear = not reading and (watch.may_have_arrived or error.status >= 500)
-                if unclear or error.status in (401, 429) or error.status >= 500:
+                passing = error.status in (401, 429) or error.status >= 500
+                if unclear or passing or error.code in _NOT_ABOUT_THE_POST:
                     raise TryAgain(f"Discord answered {error.status}.", unclear=unclear) from error
                 if error.code in _CLOSED:
                     raise ChannelClosed(_CLOSED[error.code]) from error
-                if (
-                    error.status == 403 and error.code != 200000
-                ):  # that one is AutoMod, about this message alone
+                if error.status == 403 and error.code != _AUTOMOD:
                     raise ChannelClosed(self._lacking(channel_id, thread=thread)) from error
                 refusal = f"Discord answered {error.status}: {clip(error.text, 120)}."
                 raise (TryAgain(refusal, unclear=False) if reading else Rejected(refusal)) from error
             except (aiohttp.ClientError, OSError) as error:
-                unclear = watch.may_have_arrived or not isinstance(error, aiohttp.ClientConnectorError)
+                may_not_have_left = isinstance(error, aiohttp.ClientConnectorError | TimeoutError)
+                unclear = watch.may_have_arrived or not may_not_have_left
                 raise TryAgain("Discord did not answer properly.", unclear=unclear) from error
 
     def _lacking(self, channel_id: int, *, thread: bool = False) -> str:

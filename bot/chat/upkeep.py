@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 FIRST_TICK = timedelta(seconds=10)  # no sooner, since connecting ends with a tick of its own
 CLOCK_CHECK_SECONDS = 300
+SYNC_SECONDS = 10
 Chore = Callable[[], Awaitable[None]]
 
 
@@ -41,7 +42,9 @@ class Upkeep:
         self._commands_synced = False
 
     async def start(self) -> None:
-        await self._attempt(self._sync_commands)
+        # Past the daily cap on commands, Discord makes a sync wait for hours. The digest must not.
+        self._running.add(self._sync_commands)
+        await asyncio.wait([self._client.spawn(self._attempt(self._sync_commands))], timeout=SYNC_SECONDS)
         trigger, now = CronTrigger(second=0, timezone=UTC), datetime.now(UTC)
         first = max(trigger.get_next_fire_time(None, now), now + FIRST_TICK)
         self._scheduler.add_job(self._fire, trigger, id="tick", next_run_time=first, misfire_grace_time=None)

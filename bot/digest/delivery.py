@@ -28,6 +28,10 @@ class _Doubt:
     seen_absent: bool = False
     nonce_holds_until: float = 0.0
 
+    @property
+    def unresolved(self) -> bool:
+        return self.may_have_arrived and not self.seen_absent
+
 
 class Courier:
     def __init__(self, db: Database, library: Library, sender: Sender, clock: Clock) -> None:
@@ -66,7 +70,7 @@ class Courier:
             if isinstance(sighting, Message):
                 return await self._record(post, digest, sighting)
             doubt.seen_absent = sighting == "absent"
-            if not doubt.seen_absent and not (digest and time.monotonic() < doubt.nonce_holds_until):
+            if doubt.unresolved and not (digest and time.monotonic() < doubt.nonce_holds_until):
                 return await self._give_up_unsure(post)
         if digest is None:
             await self._posts.finish(
@@ -75,13 +79,15 @@ class Courier:
             return "Its day is over."
         letter = await self._letter(post, digest)
         if not letter.papers:
+            if doubt.unresolved:
+                return await self._give_up_unsure(post)
             await self._posts.withdraw(post)
             return "Its paper was hidden meanwhile."
-        began = time.monotonic()
+        began, has_nonce = time.monotonic(), self._sender.honours_nonce(post.channel_id)
         try:
             message = await self._sender.send(letter)
         except TryAgain as fault:
-            if fault.unclear and not doubt.may_have_arrived and self._sender.honours_nonce(post.channel_id):
+            if fault.unclear and not doubt.may_have_arrived and has_nonce:
                 doubt.nonce_holds_until = began + NONCE_TRUSTED_SECONDS
             doubt.may_have_arrived |= fault.unclear
             doubt.seen_absent &= not fault.unclear
@@ -123,7 +129,7 @@ class Courier:
 
     async def _pause(self, post: Post, digest: Digest | None, doubt: _Doubt, why: str) -> None:
         newly_paused = digest is not None and await self._digests.set_paused(post.channel_id, why)
-        if not doubt.may_have_arrived or doubt.seen_absent:
+        if not doubt.unresolved:
             await self._posts.withdraw(post)
         elif digest is None:
             await self._give_up_unsure(post)

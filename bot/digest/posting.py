@@ -50,9 +50,13 @@ class Poster:
     async def open(self) -> None:
         await asyncio.to_thread(self._presence.enter)
 
-    async def close(self) -> None:
-        """Start nothing more, and let what is under way finish."""
+    def stop(self) -> None:
+        """Start nothing more."""
         self._courier.stopping = True
+
+    async def close(self) -> None:
+        """Lets what is under way finish."""
+        self.stop()
         if tasks := list(self._under_way.values()):
             await asyncio.wait(tasks, timeout=SHUTDOWN_SECONDS)
             for task in tasks:
@@ -80,7 +84,7 @@ class Poster:
             await asyncio.wait(started)
 
     async def post_now(self, digest: Digest) -> Posted:
-        """An admin's post. It is the day's own if the day has had none."""
+        """An admin's post. It counts as the day's own if the day has had none that surely arrived."""
         if digest.channel_id in self._under_way or self._courier.stopping:
             raise PaperdayError("A post is on its way to that channel already.")
         return await asyncio.shield(self._start(digest.channel_id, self._post_now(digest)))
@@ -141,7 +145,9 @@ class Poster:
         extra = is_covered(digest, last, today)
         if extra and last and last.state == "pending":
             raise PaperdayError(f"Today's post is still on its way, and I will keep trying. {last.note}")
-        return Posted(counts_as_today=not extra, failure=await self._post(digest, today, now, extra=extra))
+        latest = await self._posts.latest(digest.channel_id)
+        makes_good = latest is not None and latest.state in ("missed", "unknown")
+        return Posted(not extra or makes_good, await self._post(digest, today, now, extra=extra))
 
     async def _post(self, digest: Digest, day: date, now: datetime, *, extra: bool) -> str:
         async with self._picking:

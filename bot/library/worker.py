@@ -100,5 +100,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):  # the bot has gone
         _serve()
