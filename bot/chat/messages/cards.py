@@ -49,7 +49,7 @@ def _gist(paper: Paper) -> str:
 
 def paper_embed(paper: Paper, guild_id: int, posting: Posting | None) -> discord.Embed:
     summary = _SUMMARY + escape(paper.summary, 3000) if paper.summary else "No abstract is known."
-    footer = [reference(paper), *["No longer in the library"] * (not paper.listed)]
+    footer = [f"Paper {reference(paper)}", *["No longer in the library"] * (not paper.listed)]
     card = _heading(paper, escape(paper.abstract, 3200) or summary, authors=12, footer=footer)
     if posting:
         card.add_field(name="Posted here", value=posting_link(guild_id, posting))
