@@ -62,9 +62,8 @@ def match_words(view: View, typed: list[str], reading: Reading) -> list[Word]:
     """One Word for each distinct typed word."""
     distinct = list(dict.fromkeys(typed))[:MOST_WORDS]
     content = set(distinct) - STOP_WORDS - FILLER or set(distinct) - STOP_WORDS or set(distinct)
-    among_few = 1 < len(content) <= _FEW_WORDS
     words = {
-        word: _match(view, word, reading, among_few) if word in content else _match_idle(view, word)
+        word: _match(view, word, reading, len(content) - 1) if word in content else _match_idle(view, word)
         for word in distinct
     }
     for first, second in dict.fromkeys(pairwise(typed)):
@@ -105,7 +104,8 @@ def _unmatched(view: View, typed: str, *, is_idle: bool) -> Word:
     return Word(typed, is_idle, *np.zeros((2, view.catalogue.size), np.uint8))
 
 
-def _match(view: View, typed: str, reading: Reading, among_few: bool) -> Word:
+def _match(view: View, typed: str, reading: Reading, others: int) -> Word:
+    """`others` is how many more words the query has, idle ones aside."""
     word = _match_as_typed(view, typed)
     exact_holders = int(np.count_nonzero((word.text == EXACT) & view.visible))
     edits = allowed_edits(typed)
@@ -120,8 +120,8 @@ def _match(view: View, typed: str, reading: Reading, among_few: bool) -> Word:
         edits = min(edits, len(typed) // 4 if exact_holders else 2, 2)
 
     if edits and is_rare(view, exact_holders):
-        _match_slips(view, word, edits)
-    elif edits and among_few and len(typed) > 3:
+        _match_slips(view, word, edits, others)
+    elif edits and 0 < others < _FEW_WORDS and len(typed) > 3:
         word.slips = dict.fromkeys(sorted(view.catalogue.near("title", typed, 1).keys() - {typed}), 1)
         _mark(word.heading, view.catalogue.rows("title", word.slips), DOUBTFUL_SLIP)
     is_unknown = not word.holders and 1 not in word.slips.values()
@@ -146,21 +146,25 @@ def _match_as_typed(view: View, typed: str) -> Word:
     return word
 
 
-def _match_slips(view: View, word: Word, edits: int) -> None:
+def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
     near, odds = _readings(view, word.typed, min(edits, 2))
     if not odds and edits > 2:
         near, odds = _readings(view, word.typed, edits)
     if not odds:
         return
-    likeliest = sorted(odds, key=lambda meant: (-odds[meant], meant))[:_MOST_SLIPS]
-    word.slips = {meant: near[meant] for meant in likeliest}
     # Few papers make the same slip, and hardly any in a title.
     standing = word.holders**1.5 + _PROOFREAD * int(np.count_nonzero((word.heading == EXACT) & view.visible))
     total = standing + sum(odds.values())
     as_typed = standing / total
-    by_quality = defaultdict(list)
-    for meant, distance in word.slips.items():
-        by_quality[_slip_quality(word.typed, meant, distance, as_typed)].append(meant)
+    if as_typed >= 0.5 and not others:  # no other word can speak for a slip
+        return
+    likeliest = sorted(odds, key=lambda meant: (-odds[meant], meant))[:_MOST_SLIPS]
+    word.slips = {meant: near[meant] for meant in likeliest}
+    qualities, by_quality = {}, defaultdict(list)
+    for meant in likeliest:
+        is_doubtful = as_typed >= 0.5 or odds[meant] < standing * _SLIP_ODDS / 2
+        qualities[meant] = _slip_quality(word.typed, meant, near[meant], is_doubtful=is_doubtful)
+        by_quality[qualities[meant]].append(meant)
     for quality, group in by_quality.items():
         _mark_heading(view, word, group, quality)
 
@@ -173,7 +177,7 @@ def _match_slips(view: View, word: Word, edits: int) -> None:
     for meant in likely:
         stems = stems_of(spellings(meant))
         rows = view.catalogue.rows_of_stems(stems)
-        _mark(word.text, rows, _slip_quality(word.typed, meant, near[meant], as_typed))
+        _mark(word.text, rows, qualities[meant])
         rarities.append(view.rarity(view.count(rows, view.catalogue.rows("surname", [meant]))))
         shares.append(odds[meant] / total)
         for stem in stems if meant not in STOP_WORDS else ():
@@ -181,9 +185,8 @@ def _match_slips(view: View, word: Word, edits: int) -> None:
     word.weight = float(np.dot(rarities, shares)) / sum(shares)
 
 
-def _slip_quality(typed: str, meant: str, edits: int, as_typed: float) -> int:
-    """`as_typed` is the likelihood that there is no slip at all."""
-    if as_typed >= 0.5:
+def _slip_quality(typed: str, meant: str, edits: int, *, is_doubtful: bool) -> int:
+    if is_doubtful:
         return DOUBTFUL_SLIP if len(typed) >= 4 * edits else _FAR_FETCHED
     if len(typed) <= 3 * edits:  # too little is left of the word
         return DOUBTFUL_SLIP

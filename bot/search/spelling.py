@@ -72,7 +72,7 @@ def ease_of_slip(typed: str, meant: str) -> float:
 
 
 def allowed_edits(word: str) -> int:
-    """How many slips a word this long can hold and still be recognised. A number is taken as typed."""
-    if len(word) < 3 or len(word) > _LONGEST_WORD or word.isdigit():
+    """How many slips a word this long can hold and still be recognised. Numbers and C++ are taken as typed."""
+    if len(word) < 3 or len(word) > _LONGEST_WORD or word.isdigit() or word.endswith("plusplus"):
         return 0
     return 1 if len(word) < 5 else 2 if len(word) < 8 else 3
