@@ -12,17 +12,18 @@ class Reactions:
     async def record(self, guild_id: int, paper_id: int, user_id: int, liking: int) -> None:
         await self._db.write(REACT, guild_id, paper_id, user_id, liking)
 
-    async def latest(self, guild_id: int, most: int) -> dict[int, int]:
-        """Likes less dislikes for each paper, newest first: up to `most` liked ones and as many disliked."""
+    async def latest(self, guild_id: int, *, likes: int, dislikes: int) -> dict[int, int]:
+        """Likes less dislikes for each paper, newest first: at most so many liked, and so many disliked."""
         return dict(
             await self._db.rows(
                 """SELECT paper_id, total FROM (
                        SELECT paper_id, sum(liking) AS total, max(rowid) AS recency,
                               row_number() OVER (PARTITION BY sum(liking) > 0 ORDER BY max(rowid) DESC) AS place
                        FROM reactions WHERE guild_id = ? GROUP BY paper_id HAVING total != 0)
-                   WHERE place <= ? ORDER BY recency DESC""",
+                   WHERE place <= iif(total > 0, ?, ?) ORDER BY recency DESC""",
                 guild_id,
-                most,
+                likes,
+                dislikes,
             )
         )
 

@@ -1,22 +1,23 @@
 """Which of a few candidates goes out, and the line that says why. Pure."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.digest.taste import Profile, Profiled, Taste, likeness
+from bot.digest.taste import Profiled, Taste, likeness
 from storage.digests import Pick
+from storage.models import Paper
 
 EXPLORE_EVERY = 5
-# Likenesses are cosines: about 0.02 for unrelated papers, 0.1 within a field, 0.3 for one problem.
+# These are on the scale of `likeness`.
+RELATED = 0.06
+TOO_ALIKE = 0.25
 NEW_ARRIVAL = 0.1
-TASTE = 3.0
-TOO_ALIKE = 0.3
-WORTH_NAMING = 0.03
 
 
 @dataclass(frozen=True)
 class Occasion:
-    recent: Sequence[Profile]  # the last week's posts
+    recent: Sequence[Profiled]  # the last week's posts
     taste: Taste
     posts_so_far: int
     new_since: int  # papers added after this are new arrivals
@@ -26,37 +27,51 @@ class Occasion:
     def follows_taste(self) -> bool:
         return bool(self.taste.liked) and (self.posts_so_far + 1) % EXPLORE_EVERY != 0
 
+    def is_new(self, paper: Paper) -> bool:
+        return paper.added_at > self.new_since
+
 
 def choose(candidates: Sequence[Profiled], occasion: Occasion, count: int) -> Pick | None:
     """The best `count`, each unlike those before it. Ties go to the earlier candidate."""
     chosen: list[Profiled] = []
-    remaining = list(candidates)
+    remaining = {each.paper.id: each for each in candidates}
     while remaining and len(chosen) < count:
-        seen = [*occasion.recent, *(each.profile for each in chosen)]
-        best = max((_merit(each, seen, occasion), -place) for place, each in enumerate(remaining))
-        chosen.append(remaining.pop(-best[1]))
+        best = max(remaining.values(), key=lambda each: _merit(each, chosen, occasion))
+        chosen.append(remaining.pop(best.paper.id))
     return Pick(tuple(each.paper.id for each in chosen), _reason(chosen[0], occasion)) if chosen else None
 
 
-def _merit(candidate: Profiled, seen: Sequence[Profile], occasion: Occasion) -> tuple[bool, float]:
-    paper = candidate.paper
-    repetition = max((likeness(candidate.profile, other) for other in seen), default=0.0)
-    liking = TASTE * occasion.taste.of(candidate.profile)
-    # A liked field is meant to recur, so there only a near-repeat counts against a paper.
-    score = liking - max(repetition - TOO_ALIKE, 0) if occasion.follows_taste else min(liking, 0) - repetition
-    return bool(paper.abstract or paper.summary), score + NEW_ARRIVAL * (paper.added_at > occasion.new_since)
+def _merit(candidate: Profiled, chosen: Sequence[Profiled], occasion: Occasion) -> tuple[bool, float, float]:
+    """An abstract comes first, then not repeating a post, then the score."""
+    paper, taste = candidate.paper, occasion.taste
+    to_posts = _likenesses(candidate, [*occasion.recent, *chosen])
+    if occasion.follows_taste:
+        # Halved, so that being new settles a close call and does not outweigh the server's taste.
+        score = taste.of(candidate) + NEW_ARRIVAL / 2 * occasion.is_new(paper)
+    else:
+        # Keeping away from everything judged so far is what carries the picks into untried fields.
+        judged = [each for each in (*taste.liked, *taste.disliked) if each.paper.id not in to_posts]
+        familiarity = math.hypot(*to_posts.values(), *_likenesses(candidate, judged).values())
+        score = NEW_ARRIVAL * occasion.is_new(paper) - familiarity
+    return bool(paper.abstract or paper.summary), -max([TOO_ALIKE, *to_posts.values()]), score
+
+
+def _likenesses(candidate: Profiled, others: Sequence[Profiled]) -> dict[int, float]:
+    return {other.paper.id: likeness(candidate.profile, other.profile) for other in others}
 
 
 def _reason(chosen: Profiled, occasion: Occasion) -> str:
-    if occasion.follows_taste:
-        nearest = max(occasion.taste.liked, key=lambda liked: likeness(liked.profile, chosen.profile))
-        if likeness(nearest.profile, chosen.profile) >= WORTH_NAMING:
-            return f"My pick, because this server liked “{nearest.paper.title}”."
-    on_topic = f" on “{occasion.topic}”" if occasion.topic else ""
-    if occasion.taste.liked:
-        return f"My pick{on_topic}: something different from this server's usual."
-    if chosen.paper.added_at > occasion.new_since:
-        return f"My pick{on_topic}: new in the library."
-    if occasion.recent:
-        return f"My pick{on_topic}: a change from the last few posts."
-    return f"My pick{on_topic}, to start things off."
+    """The first that is true of the paper."""
+    liked = occasion.taste.nearest_liked(chosen, RELATED)
+    if liked and occasion.follows_taste:
+        return f"My pick, because this server liked “{liked.title}”."
+    my_pick = f"My pick on “{occasion.topic}”" if occasion.topic else "My pick"
+    if occasion.taste.liked and not liked:
+        return f"{my_pick}: something different from this server's usual."
+    if occasion.is_new(chosen.paper):
+        return f"{my_pick}: new in the library."
+    if not occasion.recent:
+        return f"{my_pick}, to start things off."
+    if max(_likenesses(chosen, occasion.recent).values()) < TOO_ALIKE:
+        return f"{my_pick}: a change from the last few posts."
+    return f"{my_pick}, from the papers this server has not had."

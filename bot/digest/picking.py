@@ -1,6 +1,7 @@
 """Gathering what the choice of a paper rests on: the queue, the library, past posts and taste."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -20,12 +21,19 @@ from storage.posts import Posts
 from storage.queue import Nomination, Queue
 from storage.taste import Reactions
 
+Ids = NDArray[np.int64]
+
 NEW_FOR = timedelta(days=7)
+# Profiling papers is most of a pick's cost, and these bound how many are profiled.
 RECENT_POSTS = 7
-REACTIONS_HEEDED = 30
-SAMPLE = 10  # candidates drawn from the whole pool, and as many from its newest
-NEWEST = 50
-NEAR_TASTE = 30
+LIKES_HEEDED = 12
+DISLIKES_HEEDED = 18
+RUNNERS_UP = 6  # candidates beyond those that go out
+
+NEWEST = (1, 8, 64, 512)  # one draw from each of these, so that a lone arrival is met, and so is a batch
+REACH = 30  # papers near the server's taste
+REACH_WITH_TOPIC = 200  # most of them are off the topic
+NEAREST = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,19 @@ class Picked:
     pick: Pick | None
     own: Pick | None  # what it would be if the queue were empty
     left: int  # papers still to be had after this pick
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The ids that a digest may still post, oldest first."""
+
+    scope: Scope
+    ids: Ids
+    readable: Ids  # those with an abstract
+
+    @property
+    def preferred(self) -> Ids:
+        return self.readable if len(self.readable) else self.ids
 
 
 class Picker:
@@ -47,53 +68,59 @@ class Picker:
         """Pins, then votes, then what a preview promised, then a fresh choice. Stores nothing."""
         guild_id, options = digest.guild_id, digest.options
         queue = await self._queue.in_order(guild_id)
+        others = [
+            each for each in await self._digests.in_guild(guild_id) if each.channel_id != digest.channel_id
+        ]
         unavailable = await self._digests.used_papers(guild_id) | {each.paper_id for each in queue}
-        scope = await self._library.scope(guild_id, unavailable)
+        scope = _without_promised(await self._library.scope(guild_id, unavailable), others)
         pool = await self._library.engine.ask(lambda searcher: _pool(searcher, options.topic, scope))
-        own = await self._promised(digest, pool) or await self._choose(digest, pool, scope, now)
+        own = await self._promised(digest, pool) or await self._choose(digest, others, pool, now)
         pick = own
         if queue:
             extras = own.paper_ids[: options.count - 1] if own else ()
             pick = Pick((queue[0].paper_id, *extras), _queue_reason(queue[0]))
-        return Picked(pick, own, len(pool) + len(queue) - len(pick.paper_ids if pick else ()))
+        return Picked(pick, own, len(pool.ids) + len(queue) - len(pick.paper_ids if pick else ()))
 
-    async def _promised(self, digest: Digest, pool: NDArray[np.int64]) -> Pick | None:
+    async def _promised(self, digest: Digest, pool: Pool) -> Pick | None:
+        """A preview holds for as long as its first paper can be posted."""
         if digest.planned is None:
             return None
-        papers = await self._library.listed(digest.planned.paper_ids, digest.guild_id)
-        still_open = tuple(paper.id for paper in papers if paper.id in pool)
-        whole = len(still_open) == len(digest.planned.paper_ids)
-        return Pick(still_open, digest.planned.reason) if whole else None
+        papers = await self._library.by_id(digest.planned.paper_ids, digest.guild_id)
+        still_open = {asked: each.id for asked, each in papers.items() if each.listed and each.id in pool.ids}
+        if digest.planned.paper_ids[0] not in still_open:
+            return None
+        return Pick(tuple(dict.fromkeys(still_open.values())), digest.planned.reason)
 
     async def _choose(
-        self, digest: Digest, pool: NDArray[np.int64], scope: Scope, now: datetime
+        self, digest: Digest, others: Sequence[Digest], pool: Pool, now: datetime
     ) -> Pick | None:
-        guild_id, options = digest.guild_id, digest.options
-        siblings = await self._digests.in_guild(guild_id)
-        promised = [paper_id for each in siblings if each.planned for paper_id in each.planned.paper_ids]
-        if len(free := pool[~np.isin(pool, promised)]):
-            pool = free
-        if not len(pool):
+        if not len(pool.ids):
             return None
+        guild_id, options = digest.guild_id, digest.options
         history = await self._posts.history(guild_id, limit=RECENT_POSTS * options.count)
-        recent_ids = [posting.paper_id for posting in history if posting.position == 0]
-        reactions = await self._reactions.latest(guild_id, REACTIONS_HEEDED) if options.learn else {}
-        known = await self._library.by_id([*recent_ids, *reactions, int(pool[0])], guild_id)
-        posts_so_far = await self._posts.count(guild_id)
+        recent = [posting.paper_id for posting in history if posting.position == 0][:RECENT_POSTS]
+        reactions = {}
+        if options.learn:
+            reactions = await self._reactions.latest(guild_id, likes=LIKES_HEEDED, dislikes=DISLIKES_HEEDED)
+        # Shared out, or else one of five daily digests would do all the exploring.
+        posts_so_far = await self._posts.count(guild_id) // (1 + sum(each.paused is None for each in others))
+        oldest, newest = int(pool.ids[0]), int(pool.preferred[-1])
+        known = await self._library.by_id({*recent, *reactions, oldest, newest}, guild_id)
         # In a library loaded all at once, nothing is newer than the rest.
-        oldest = known[int(pool[0])].added_at if int(pool[0]) in known else 0
-        new_since = max(oldest, int((now - NEW_FOR).timestamp()))
-        draws = random.Random(f"{digest.channel_id} {now.date()} {len(scope.excluded)}")
+        new_since = max(known[oldest].added_at if oldest in known else 0, int((now - NEW_FOR).timestamp()))
+        draws = random.Random(f"{digest.channel_id} {now.date()} {len(pool.scope.excluded)}")
 
         def shortlist(searcher: Searcher) -> tuple[Occasion, list[int]]:
-            profiled = {paper_id: _profiled(searcher, paper) for paper_id, paper in known.items()}
+            profiled = {key: _profiled(searcher, known[key]) for key in known.keys() & {*recent, *reactions}}
             taste = Taste(
-                liked=[each for paper_id, each in profiled.items() if reactions.get(paper_id, 0) > 0],
-                disliked=[each for paper_id, each in profiled.items() if reactions.get(paper_id, 0) < 0],
+                liked=[profiled[key] for key, total in reactions.items() if total > 0 and key in known],
+                disliked=[profiled[key] for key, total in reactions.items() if total < 0 and key in known],
             )
-            recent = [profiled[paper_id].profile for paper_id in recent_ids if paper_id in profiled]
-            occasion = Occasion(recent, taste, posts_so_far, new_since, options.topic)
-            return occasion, _candidates(searcher, pool, scope, occasion, draws)
+            posted = [profiled[key] for key in recent if key in known]
+            occasion = Occasion(posted, taste, posts_so_far, new_since, options.topic)
+            has_arrivals = newest in known and occasion.is_new(known[newest])
+            near = _near_taste(searcher, pool, occasion, draws) if occasion.follows_taste else []
+            return occasion, _filled_up(near, pool, options.count + RUNNERS_UP, has_arrivals, draws)
 
         occasion, candidate_ids = await self._library.engine.ask(shortlist)
         papers = await self._library.listed(candidate_ids, guild_id)
@@ -102,32 +129,49 @@ class Picker:
         )
 
 
+def _without_promised(scope: Scope, digests: Sequence[Digest]) -> Scope:
+    plans = [each.planned.paper_ids for each in digests if each.planned]
+    standing = [paper_ids for paper_ids in plans if paper_ids[0] not in scope.excluded]
+    return Scope(scope.guild_id, scope.excluded.union(*standing))
+
+
 def _profiled(searcher: Searcher, paper: Paper) -> Profiled:
     return Profiled(paper, searcher.profile(paper))
 
 
-def _pool(searcher: Searcher, topic: str, scope: Scope) -> NDArray[np.int64]:
-    """The ids that the digest may still post, oldest first."""
+def _pool(searcher: Searcher, topic: str, scope: Scope) -> Pool:
+    readable = searcher.with_abstract(scope)
     if not topic:
-        return searcher.ids(scope)
-    return np.sort(np.array([hit.paper_id for hit in searcher.about(topic, scope)], dtype=np.int64))
+        return Pool(scope, searcher.ids(scope), readable)
+    ids = np.sort(np.array([hit.paper_id for hit in searcher.about(topic, scope)], np.int64))
+    return Pool(scope, ids, _among(ids, readable))
 
 
-def _candidates(
-    searcher: Searcher, pool: NDArray[np.int64], scope: Scope, occasion: Occasion, draws: random.Random
+def _near_taste(searcher: Searcher, pool: Pool, occasion: Occasion, draws: random.Random) -> list[int]:
+    """The nearest, the newest of the rest, and some further out in case the nearest all repeat a post."""
+    scope = Scope(pool.scope.guild_id, pool.scope.excluded | {each.paper.id for each in occasion.taste.liked})
+    hits = searcher.like(occasion.taste.weights, scope, REACH_WITH_TOPIC if occasion.topic else REACH)
+    near = _among(np.array([hit.paper_id for hit in hits], np.int64), pool.preferred)[:REACH]
+    rest = np.sort(near[NEAREST:])
+    return [*near[:NEAREST].tolist(), *rest[-1:].tolist(), *_sample(rest[:-1], REACH, draws)]
+
+
+def _filled_up(
+    ids: list[int], pool: Pool, wanted: int, has_arrivals: bool, draws: random.Random
 ) -> list[int]:
-    readable = pool[np.isin(pool, searcher.with_abstract(scope))]
-    groups = [readable, readable[-NEWEST:]] if len(readable) >= SAMPLE else [readable, pool, pool[-NEWEST:]]
-    drawn = [
-        int(ids[place]) for ids in groups for place in draws.sample(range(len(ids)), min(SAMPLE, len(ids)))
-    ]
-    if occasion.follows_taste:
-        reach = NEAR_TASTE * (10 if occasion.topic else 1)
-        near = np.array(
-            [hit.paper_id for hit in searcher.like(occasion.taste.leading_words(), scope, reach)], np.int64
-        )
-        drawn += near[np.isin(near, pool)][:NEAR_TASTE].tolist()
-    return drawn
+    """These candidates, then new arrivals, then any with an abstract, then any at all."""
+    arrivals = [_sample(pool.preferred[-size:], 1, draws)[0] for size in NEWEST] if has_arrivals else []
+    drawn = [*ids, *arrivals, *_sample(pool.readable, wanted, draws), *_sample(pool.ids, wanted, draws)]
+    return list(dict.fromkeys(drawn))[:wanted]
+
+
+def _among(ids: Ids, ascending: Ids) -> Ids:
+    """Those of `ids` that are in `ascending`. Unlike np.isin, this does not read all of it."""
+    return ids[ascending.searchsorted(ids, "right") > ascending.searchsorted(ids, "left")]
+
+
+def _sample(ids: Ids, most: int, draws: random.Random) -> list[int]:
+    return [int(ids[place]) for place in draws.sample(range(len(ids)), min(most, len(ids)))]
 
 
 def _queue_reason(nomination: Nomination) -> str:
