@@ -49,12 +49,14 @@ class LiveEnv(simcord.Env):
 
     async def _settle_internal(self, **_options: object) -> None:
         """simcord sits out every timer due within its timeout, the minute's tick too. So wait in glances."""
-        give_up = monotonic() + PATIENCE_SECONDS
+        for_the_page = self._operation_task is asyncio.current_task()  # rather than for a timer of the bot's
+        give_up = monotonic() + (PATIENCE_SECONDS if for_the_page else GLANCE_SECONDS)
         while monotonic() < give_up:
             with suppress(TimeoutError):
                 await super()._settle_internal(timeout=GLANCE_SECONDS)
                 break
-        self._requests_shown = len(self.http_requests)
+        if for_the_page:
+            self._requests_shown = len(self.http_requests)
 
     async def keep_showing(self, preview: Preview) -> None:
         """Show what the bot does between one action and the next, until the preview is ended."""

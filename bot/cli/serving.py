@@ -54,6 +54,8 @@ def demo(paths: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
         if has_screen and not no_browser:
             webbrowser.open(url)
 
+    if paths:
+        say("Loading the papers…")
     with tempfile.TemporaryDirectory(prefix="paperday-demo-", ignore_cleanup_errors=True) as scratch:
         folder = paths[0].absolute() if len(paths) == 1 else _gathered(paths, Path(scratch, "papers"))
         throwaway = {"papers": folder, "db": Path(scratch, "demo.db"), "shards": 1}
