@@ -69,18 +69,19 @@ class Catalogue:
     def rows_starting(self, field: Field, prefix: str) -> Rows:
         return self._gather(lambda segment: segment.lexicons[field].starting(prefix))
 
+    def rows_starting_nearly(self, field: Field, prefix: str) -> Rows:
+        return self._gather(lambda segment: segment.lexicons[field].starting_nearly(prefix))
+
     def keys_starting(self, field: Field, prefix: str) -> list[str]:
         return sorted({key for _, part in self.parts for key in part.lexicons[field].keys_starting(prefix)})
 
     def rows_of_stems(self, stems: Collection[str]) -> Rows:
-        return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems)))
+        return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems).tolist()))
 
     def counts(self, field: Field, words: list[str], among: Mask) -> list[int]:
         """For each word, how many of these rows have it."""
-        counts = np.zeros(len(words), np.intp)
-        for start, segment in self.parts if words else ():
-            counts += segment.lexicons[field].counts(words, among[start:])
-        return list(counts.tolist())
+        counts = (segment.lexicons[field].counts(words, among[start:]) for start, segment in self.parts)
+        return list(map(sum, zip([0] * len(words), *counts, strict=True)))
 
     def first_held(self, field: Field, words: list[str], row: int) -> str | None:
         """The first of these words that the row has."""
@@ -93,10 +94,10 @@ class Catalogue:
         parts = (segment for _, segment in self.parts)
         return [word for part in parts for word in part.lexicons["text"].spell(part.families.look_up(stems))]
 
-    def near(self, field: Field, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
+    def near(self, field: Field, word: str, edits: int) -> dict[str, int]:
         found: dict[str, int] = {}
-        for _, segment in self.parts if edits else ():
-            found |= segment.lexicons[field].near(word, edits, unfinished=unfinished)
+        for _, segment in self.parts:
+            found |= segment.lexicons[field].near(word, edits)
         return found
 
     def titles(self, rows: Rows) -> list[str]:
@@ -114,8 +115,10 @@ class Catalogue:
         return sum(segment.full_text.holders(stem) for _, segment in self.parts)
 
     def _gather(self, rows_of: Callable[[Segment], Rows]) -> Rows:
-        found = [rows_of(segment) + start for start, segment in self.parts]
-        return found[0] if len(found) == 1 else np.concatenate([NO_ROWS, *found])
+        if len(self.parts) == 1:
+            return rows_of(self.parts[0][1])
+        found = [rows + start for start, segment in self.parts if len(rows := rows_of(segment))]
+        return np.concatenate(found) if found else NO_ROWS
 
     def _divide(self, rows: Rows) -> Iterator[tuple[Segment, Rows]]:
         for start, segment in self.parts:

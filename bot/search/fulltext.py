@@ -75,21 +75,35 @@ class FullText:
 
     def scores(self, weights: Mapping[Phrase, float], rows: Rows) -> NDArray[np.float64]:
         """For each row, the sum of each phrase's weight times its BM25 saturation, which is under 1."""
-        clauses = []
-        for phrase, weight in weights.items():
-            # The caller's weight replaces tantivy's rarity, which knows one segment and every server.
-            local = sum(rarity(self.holders(stem), self._size) for _, stem in phrase.stems)
-            clauses.append((Occur.Should, Query.boost_query(_query(phrase), weight / local / _MOST_PER_TERM)))
-        limit = self._size
-        if len(rows) <= _MOST_LISTED_ROWS:
-            listed = Query.term_set_query(_SCHEMA, "row", rows.tolist())
-            clauses.append((Occur.Must, Query.const_score_query(listed, 0)))
-            limit = len(rows)
-        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+        terms = [
+            self._weighed(phrase, weight) for phrase, weight in weights.items() if len(phrase.stems) == 1
+        ]
+        phrases = [
+            self._weighed(phrase, weight) for phrase, weight in weights.items() if len(phrase.stems) > 1
+        ]
+        if len(rows) > _MOST_LISTED_ROWS:
+            query, limit = _any_of(terms + phrases), self._size
+        else:
+            # A union of terms is several times quicker than a term set. A phrase in a union is matched in
+            # every paper, so each gets a level of its own, where it only skips from row to row.
+            listed = _any_of([Query.term_query(_SCHEMA, "row", row, "basic") for row in rows.tolist()])
+            query, limit = Query.const_score_query(listed, 0), len(rows)
+            for optional in [_any_of(terms), *phrases]:
+                query = Query.boolean_query([(Occur.Must, query), (Occur.Should, optional)])
+        hits = self._searcher.search(query, limit, count=False).hits
         scores = np.zeros(self._size)
         found = self._searcher.fast_field_values("row", [address for _, address in hits])
         scores[np.array(found, np.intp)] = [score for score, _ in hits]
         return scores[rows]
+
+    def _weighed(self, phrase: Phrase, weight: float) -> Query:
+        """The caller's weight replaces tantivy's rarity, which knows one segment and every server."""
+        local = sum(rarity(self.holders(stem), self._size) for _, stem in phrase.stems)
+        return Query.boost_query(_query(phrase), weight / local / _MOST_PER_TERM)
+
+
+def _any_of(queries: list[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
 def _query(phrase: Phrase) -> Query:

@@ -18,6 +18,7 @@ KEY_BYTES = 32
 
 _KEY = np.dtype(f"S{KEY_BYTES}")
 _PACK_EVERY = 50_000  # numbers: packing millions at once would hold the interpreter for too long
+_HIGH_HALF = np.uint64(1 << 32)
 _BYTES = np.arange(256)
 # A character of several bytes goes by those after the first.
 _LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint32)
@@ -49,18 +50,16 @@ class Lexicon(NamedTuple):
     starts: NDArray[np.int32]
     targets: NDArray[np.unsignedinteger]
 
-    def find(self, words: Collection[str]) -> Rows:
+    def find(self, words: Collection[str]) -> list[int]:
         """The numbers of those words that are keys."""
-        first, end = self._bounds(words)
-        return first[end > first]
+        return [number for number in map(self._number, words) if number is not None]
 
-    def counts(self, words: Collection[str], among: NDArray[np.bool_]) -> Rows:
+    def counts(self, words: Collection[str], among: NDArray[np.bool_]) -> list[int]:
         """For each word, how many of these targets it points to."""
-        first, end = (self.starts[bound] for bound in self._bounds(words))
-        counts = np.zeros(len(words), np.intp)
-        for at in np.flatnonzero(end > first).tolist():
-            counts[at] = np.count_nonzero(among.take(self.targets[first[at] : end[at]]))
-        return counts
+        numbers = map(self._number, words)
+        return [
+            0 if at is None else int(np.count_nonzero(among.take(self._targets_of(at)))) for at in numbers
+        ]
 
     def starting(self, prefix: str) -> Rows:
         """Everything that the keys with this beginning point to, with repeats."""
@@ -70,48 +69,50 @@ class Lexicon(NamedTuple):
     def keys_starting(self, prefix: str) -> list[str]:
         return self.spell(np.arange(*self._span(prefix)))
 
-    def near(self, word: str, edits: int, *, unfinished: bool = False) -> dict[str, int]:
-        """Keys within so many edits of the word, or whose beginning is, each with its distance."""
+    def near(self, word: str, edits: int) -> dict[str, int]:
+        """Keys within so many edits of the word, each with its distance."""
         # An edit adds at most one letter and takes away at most one, which rules out nearly every key.
         letters, repeats = _letters_of(word)
-        if unfinished:
-            close = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
-        else:
-            close = np.flatnonzero(np.bitwise_count(letters ^ self.letters) <= 2 * edits)
-        theirs, their_repeats = self.letters[close], self.repeats[close]
-        possible = np.bitwise_count(letters & ~theirs) + np.bitwise_count(repeats & ~their_repeats) <= edits
-        if not unfinished:
-            possible &= (
-                np.bitwise_count(theirs & ~letters) + np.bitwise_count(their_repeats & ~repeats) <= edits
-            )
+        close = (np.bitwise_count(letters ^ self.letters) <= 2 * edits).nonzero()[0]
+        mine, theirs = (
+            np.uint64(letters | repeats << 32),
+            self.letters[close] | self.repeats[close] * _HIGH_HALF,
+        )
+        possible = (np.bitwise_count(mine & ~theirs) <= edits) & (np.bitwise_count(theirs & ~mine) <= edits)
         keys = self.spell(close[possible])
-        if unfinished:
-            distances = distances_to_beginnings(word, keys, edits)
-        else:
-            distances = process.cdist([word], keys, scorer=OSA.distance, score_cutoff=edits)[0]
-        return {keys[at]: int(distances[at]) for at in np.flatnonzero(distances <= edits).tolist()}
+        found = process.extract(word, keys, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        return {key: distance for key, distance, _ in found}
+
+    def starting_nearly(self, prefix: str) -> Rows:
+        """As `starting`, for keys that begin one edit away from the prefix."""
+        letters, _ = _letters_of(prefix)
+        close = (np.bitwise_count(np.uint32(letters) & ~self.letters) <= 1).nonzero()[0]
+        beginnings = self.keys.view(np.uint8).reshape(-1, KEY_BYTES)[close, : len(prefix.encode()) + 1]
+        close = close[np.bitwise_count(letters & ~np.bitwise_or.reduce(_LETTER_BIT[beginnings.T])) <= 1]
+        return self.follow(close[distances_to_beginnings(prefix, self.spell(close)) <= 1].tolist())
 
     def spell(self, numbers: Rows) -> list[str]:
         return b"\n".join(self.keys[numbers].tolist()).decode(errors="ignore").splitlines()
 
-    def follow(self, numbers: Rows) -> Rows:
+    def follow(self, numbers: Sequence[int]) -> Rows:
         """Everything these keys point to, with repeats."""
-        if not len(numbers):
-            return NO_ROWS
-        spans = zip(self.starts[numbers].tolist(), self.starts[numbers + 1].tolist(), strict=True)
-        return np.concatenate([self.targets[start:end] for start, end in spans], dtype=np.intp)
+        return np.concatenate([*map(self._targets_of, numbers)], dtype=np.intp) if numbers else NO_ROWS
 
     def look_up(self, words: Collection[str]) -> Rows:
         return self.follow(self.find(words))
+
+    def _targets_of(self, number: int) -> NDArray[np.unsignedinteger]:
+        return self.targets[self.starts.item(number) : self.starts.item(number + 1)]
+
+    def _number(self, word: str) -> int | None:
+        key = word.encode()[:KEY_BYTES]
+        number = int(self.keys.searchsorted(key))
+        return number if number < len(self.keys) and self.keys.item(number) == key else None
 
     def _span(self, prefix: str) -> tuple[int, int]:
         key = prefix.encode()
         first = self.keys.searchsorted(np.array(key, _KEY))
         return int(first), int(self.keys.searchsorted(np.array(key.ljust(KEY_BYTES, b"\xff"), _KEY), "right"))
-
-    def _bounds(self, words: Collection[str]) -> tuple[Rows, Rows]:
-        wanted = _as_keys(words)
-        return self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, "right")
 
 
 class LexiconBuilder:
@@ -135,7 +136,7 @@ class LexiconBuilder:
 
     def build(self) -> Lexicon:
         self._pack()
-        keys, ranks = np.unique(_as_keys(self._numbers), return_inverse=True)
+        keys, ranks = np.unique(np.array([key.encode() for key in self._numbers], _KEY), return_inverse=True)
         pairs = (ranks << 32)[np.concatenate(self._packed)]
         pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), np.array(self._sizes, np.intp))
         pairs.sort()
@@ -161,21 +162,17 @@ def lexicon_of(targets: Iterable[Sequence[str]]) -> Lexicon:
     return builder.build()
 
 
-def distances_to_beginnings(typed: str, texts: list[str], slack: int) -> NDArray[np.integer]:
-    """The edits from `typed` to the start of each text, cut within `slack` characters of its length."""
-    sizes = range(max(1, len(typed) - slack), len(typed) + slack + 1)
+def distances_to_beginnings(typed: str, texts: list[str]) -> NDArray[np.integer]:
+    """The edits from `typed` to the start of each text, cut within a character of its length."""
+    sizes = range(max(1, len(typed) - 1), len(typed) + 2)
     beginnings = [text[:size] for size in sizes for text in texts]
     distances = process.cdist([typed], beginnings, scorer=OSA.distance).reshape(len(sizes), -1)
     return np.asarray(distances.min(axis=0))
 
 
-def _letters_of(word: str) -> tuple[np.uint32, np.uint32]:
+def _letters_of(word: str) -> tuple[int, int]:
     letters = repeats = 0
     for bit in _LETTER_BIT[list(word.encode()[:KEY_BYTES])].tolist():
         repeats |= letters & bit
         letters |= bit
-    return np.uint32(letters), np.uint32(repeats)
-
-
-def _as_keys(words: Collection[str]) -> NDArray[np.bytes_]:
-    return np.array([word.encode() for word in words], _KEY)
+    return letters, repeats

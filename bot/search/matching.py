@@ -1,6 +1,7 @@
 """What each typed word may mean, and how well each paper has it."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
@@ -14,6 +15,8 @@ from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, allowed_edits, ease_of_slip, spellings
 from bot.search.view import View
 from bot.search.words import FILLER, STOP_WORDS, stems_of
+
+Marks = NDArray[np.uint8]
 
 MOST_WORDS = 64
 
@@ -35,6 +38,8 @@ _LARGE_FAMILY = 50
 _LIKELY = 0.12
 _MOST_SLIPS = 40
 _FEW_WORDS = 4  # in a query this short, even a common word may be a slip that decides the answer
+_MANY_WORDS = 6  # in one this long, a misspelt author cannot
+_COMMON_READING = 100  # papers
 _LONG_WORD = 8
 _IDLE_WEIGHT = 0.08  # of the rarest word's
 
@@ -49,8 +54,8 @@ class Reading(Enum):
 class Word:
     typed: str
     is_idle: bool  # a stop word or filler, which counts only in a title, and little there
-    heading: NDArray[np.uint8]  # for each row, how well its title, authors, venue or year have the word
-    text: NDArray[np.uint8]  # the same for its title and abstract
+    heading: Marks  # for each row, how well its title, authors, venue or year have the word
+    text: Marks  # the same for its title and abstract
     holders: int = 0  # papers that have it as typed, or with the same stem
     weight: float = 0
     stems: dict[str, float] = field(default_factory=dict)  # what it may mean, each with its likelihood
@@ -140,16 +145,19 @@ def _match_as_typed(view: View, typed: str) -> Word:
     word.text[catalogue.rows("text", forms)] = EXACT
     word.heading[catalogue.rows("title", kin)] = SAME_STEM
     _mark_heading(view, word, forms, EXACT)
-    word.holders = int(np.count_nonzero((word.text | word.heading).astype(np.bool_) & view.visible))
+    word.holders = int(np.count_nonzero(((word.text | word.heading) > 0) & view.visible))
     word.weight = view.rarity(word.holders)
     word.stems = dict.fromkeys(stems if word.holders else (), 1.0)
     return word
 
 
 def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
-    near, odds = _readings(view, word.typed, min(edits, 2))
-    if not odds and edits > 2:
-        near, odds = _readings(view, word.typed, edits)
+    # Each further edit costs several times more to search, and a long query can spare a word.
+    enough = _SLIP_ODDS * (_COMMON_READING if others < _FEW_WORDS else 0)
+    for reach in range(1, edits + 1):
+        near, odds = _readings(view, word.typed, reach, people=others < _MANY_WORDS)
+        if sum(odds.values()) > (enough if reach == 1 else 0):
+            break
     if not odds:
         return
     # Few papers make the same slip, and hardly any in a title.
@@ -195,11 +203,13 @@ def _slip_quality(typed: str, meant: str, edits: int, *, is_doubtful: bool) -> i
     return ONE_SLIP if ease_of_slip(typed, meant) >= EASY_SLIP else _ODD_SLIP
 
 
-def _readings(view: View, typed: str, edits: int) -> tuple[dict[str, int], dict[str, float]]:
+def _readings(view: View, typed: str, edits: int, *, people: bool) -> tuple[dict[str, int], dict[str, float]]:
     """Each other word that the view has within so many edits: its distance, and the odds that it is meant."""
     near: dict[str, int] = {}
     odds: dict[str, float] = {}
-    reach: dict[Field, int] = {"text": edits, "surname": 1 + (len(typed) >= _LONG_WORD), "given": 1}
+    reach: dict[Field, int] = {"text": edits}
+    if people:
+        reach |= {"surname": 1 + (len(typed) >= _LONG_WORD), "given": 1}
     for where, most in reach.items():
         found = view.catalogue.near(where, typed, min(most, edits))
         found.pop(typed, None)
@@ -215,7 +225,7 @@ def _match_joined(view: View, first: Word, second: Word) -> None:
     """`pre training` for `pretraining`."""
     joined = first.typed + second.typed
     rows = view.catalogue.rows("text", [joined])
-    if joined in STOP_WORDS or not view.visible[rows].any():
+    if not len(rows) or joined in STOP_WORDS or not view.visible[rows].any():
         return
     in_titles = view.catalogue.rows("title", [joined])
     for word in (first, second):
@@ -240,8 +250,7 @@ def _match_phrase(view: View, word: Word, stems: list[str]) -> bool:
 def _match_beginning(view: View, word: Word) -> None:
     catalogue, typed = view.catalogue, word.typed
     if len(typed) > 3 and allowed_edits(typed):
-        near = catalogue.near("title", typed, 1, unfinished=True)
-        _mark(word.heading, catalogue.rows("title", near), TWO_SLIPS)
+        _mark(word.heading, catalogue.rows_starting_nearly("title", typed), TWO_SLIPS)
     in_titles = catalogue.rows_starting("title", typed)
     _mark(word.heading, in_titles, _JOINED)
     _mark(word.heading, catalogue.rows_starting("surname", typed), ONE_SLIP)
@@ -250,11 +259,11 @@ def _match_beginning(view: View, word: Word) -> None:
     word.weight = min(word.weight, view.rarity(view.count(in_text)))
 
 
-def _mark_heading(view: View, word: Word, spelt: list[str], quality: float) -> None:
+def _mark_heading(view: View, word: Word, spelt: Collection[str], quality: float) -> None:
     for where, share in _HEADING.items():
         _mark(word.heading, view.catalogue.rows(where, spelt), quality * share)
 
 
-def _mark(marks: NDArray[np.uint8], rows: Rows, quality: float) -> None:
+def _mark(marks: Marks, rows: Rows, quality: float) -> None:
     if len(rows):
         marks[rows] = np.maximum(marks[rows], int(quality))

@@ -107,8 +107,10 @@ class Naming:
         return gainers
 
     def _give_by_author(self) -> None:
-        catalogue, words = self._view.catalogue, self._query.words
-        if len(words) > 1 and self._coverage.weakest_in_heading[catalogue.rows("surname", words)].any():
+        rows, words = self._view.catalogue.rows, self._query.words
+        if len(words) > 1 and all(
+            len(rows("surname", [word])) or len(rows("given", [word])) for word in words
+        ):
             self._give(np.flatnonzero(by_person(self._view, self._query.text)), HINT)
 
     def _give_by_initials(self, letters: str, users: Mask) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from bot.search.addresses import typed_addresses
@@ -13,7 +12,7 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import EXACT, SAME_STEM, Reading, correction, match_words
+from bot.search.matching import EXACT, SAME_STEM, Marks, Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
 from bot.search.naming import HINT, Naming
 from bot.search.query import Query, likeliest_stem, word_weights
@@ -39,6 +38,7 @@ _NEARLY_A_TITLE = 0.9
 
 _MOST_CANDIDATES = 200
 _FEWEST_CANDIDATES = 30
+_FINALISTS = 20
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
 
 _DESCRIBING_WORDS = 3  # a shorter query is too likely a misspelt name, which the model misreads
@@ -98,9 +98,13 @@ class _Search:
             return Ranking()
         titles = view.catalogue.titles(rows)
         likeness = self._likeness_to(titles)
-        scores = self._scores(rows, likeness) + _OF_THE_TITLE * self._share_of(titles)
+        scores = self._scores(rows, likeness)
         if meaning is not None:
             scores = scores + _MEANING * with_gaps_filled(meaning[rows], scores)
+        if not self._is_settled(likeness):
+            finalists = np.sort(view.order(rows, scores)[:_FINALISTS])
+            scores[finalists] += view.catalogue.bm25(self.query.pair_weights(self.words), rows[finalists])
+            scores[finalists] += _OF_THE_TITLE * self._share_of([titles[place] for place in finalists])
         order = view.order(rows, scores)
         rows, scores = rows[order], scores[order]
         sure = not self.unfinished and is_sure(self._evidence(rows, scores, likeness[order[0]]))
@@ -124,17 +128,18 @@ class _Search:
         coverage = self.coverage
         heading = coverage.heading[rows]
         fidelity = np.prod([word.heading[rows] / EXACT for word in self.content], axis=0)
-        weights = word_weights(self.words)
-        # Word order is already in the likeness to a title, and phrases are the slowest thing to score.
-        if not self.unfinished and likeness.max() < _NEARLY_A_TITLE:
-            weights |= self.query.pair_weights(self.words)
-        scores: Scores = self.view.catalogue.bm25(weights, rows) * (_WHILE_TYPING if self.unfinished else 1)
+        scores = self.view.catalogue.bm25(word_weights(self.words), rows)
+        scores *= _WHILE_TYPING if self.unfinished else 1
         scores += self.naming.strength[rows] + _ANYWHERE * coverage.anywhere[rows]
         scores += _PARTLY_IN_HEADING * heading + _MOSTLY_IN_HEADING * heading**4
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)
         scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
         scores += _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
         return scores
+
+    def _is_settled(self, likeness: Scores) -> bool:
+        """Phrases are the slowest thing to score, and likeness to a title has already weighed word order."""
+        return self.unfinished or bool(likeness.max() > _NEARLY_A_TITLE)
 
     def _all_in_heading(self, rows: Rows) -> Mask:
         return np.asarray(np.all([word.heading[rows] for word in self.words], axis=0))
@@ -144,7 +149,7 @@ class _Search:
         typed = self.query.squashed
         titles = [title.replace(" ", "") for title in titles]
         if self.unfinished:
-            return 1 - distances_to_beginnings(typed, titles, 1) / len(typed)
+            return 1 - distances_to_beginnings(typed, titles) / len(typed)
         return np.asarray(process.cdist([typed], titles, scorer=fuzz.ratio, dtype=np.float64)[0] / 100)
 
     def _share_of(self, titles: list[str]) -> Scores:
@@ -173,7 +178,7 @@ class _Search:
         title = self.view.catalogue.titles(rows[:1])[0].split()
         parts = ("".join(title)[: len(typed)], "".join(title[1:]), "".join(title[2:]))
 
-        def rivals(weakest: NDArray[np.uint8]) -> int:
+        def rivals(weakest: Marks) -> int:
             return int(np.count_nonzero(others & (weakest >= max(1, min(SAME_STEM, weakest[row])))))
 
         return Evidence(

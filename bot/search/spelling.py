@@ -1,6 +1,7 @@
 """How far a typed word may be from the word meant."""
 
 import re
+from functools import lru_cache
 from itertools import combinations
 
 from rapidfuzz.distance import Prefix
@@ -45,12 +46,13 @@ _SOUND_ALIKE = {
 }
 
 
-def spellings(word: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def spellings(word: str) -> tuple[str, ...]:
     """The word, then its form on the other side of the Atlantic if it has one."""
     for pattern, replacement in _BRITISH_AND_AMERICAN:
         if pattern.search(word):
-            return [word, pattern.sub(replacement, word)]
-    return [word]
+            return word, pattern.sub(replacement, word)
+    return (word,)
 
 
 def ease_of_slip(typed: str, meant: str) -> float:

@@ -246,3 +246,29 @@ def test_the_owners_papers(shelf, shared):
         else:
             right += bool(found) and case["abstract_has"] in abstracts[found[0]]
     assert right >= 55
+
+
+def test_an_acronym_finds_its_long_form_where_the_library_defines_it(shelf):
+    spelt_out = shelf.add("Reinforcement Learning for Kites")
+    assert shelf.found("rl") == []
+    for subject in ("Chess", "Go"):
+        shelf.add(f"Playing {subject}", "We use reinforcement learning (RL) to play.")
+    assert shelf.found("rl kites")[0] == spelt_out.id
+
+
+def test_a_prefix_may_be_hyphenated_or_not(shelf):
+    apart = shelf.add("Kites", "Pre-training helps them fly.")
+    joined = shelf.add("Boats", "Pretraining helps them float.")
+    assert set(shelf.found("pretraining")) == set(shelf.found("pre-training")) == {apart.id, joined.id}
+
+
+def test_quotes_in_a_long_sentence_are_only_punctuation(library):
+    query = 'a "tiny" distilled generator that draws a picture from a caption in one step by diffusion'
+    assert library.found(query)[0] == library.id["text"]
+
+
+def test_a_real_word_is_not_padded_with_its_neighbours(shelf):
+    shelf.put(*(Paper(title=f"Graph Cuts {number}") for number in range(50)))
+    cats = shelf.add("Herding Cats")
+    assert shelf.found("cats") == [cats.id]
+    assert shelf.found("goats") == []
