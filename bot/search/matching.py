@@ -57,6 +57,7 @@ class Word:
     heading: Marks  # for each row, how well its title, authors, venue or year have the word
     text: Marks  # the same for its title and abstract
     holders: int = 0  # papers that have it as typed, or with the same stem
+    in_headings: int = 0  # those of them that have it there
     weight: float = 0
     stems: dict[str, float] = field(default_factory=dict)  # what it may mean, each with its likelihood
     spelt_out: list[str] = field(default_factory=list)  # the stems of a phrase that says the same
@@ -146,6 +147,7 @@ def _match_as_typed(view: View, typed: str) -> Word:
     word.heading[catalogue.rows("title", kin)] = SAME_STEM
     _mark_heading(view, word, forms, EXACT)
     word.holders = int(np.count_nonzero(((word.text | word.heading) > 0) & view.visible))
+    word.in_headings = int(np.count_nonzero((word.heading > 0) & view.visible))
     word.weight = view.rarity(word.holders)
     word.stems = dict.fromkeys(stems if word.holders else (), 1.0)
     return word

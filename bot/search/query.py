@@ -1,5 +1,6 @@
 """A query taken apart: its words, and which of them belong together."""
 
+import math
 import re
 from dataclasses import dataclass
 from itertools import pairwise
@@ -66,8 +67,13 @@ def word_weights(words: list[Word]) -> dict[Phrase, float]:
     return weights
 
 
+def _topicality(word: Word) -> float:
+    """Words of a subject come in titles; `intriguing` and `outperforms` do not. A rare word gets the average."""
+    return math.pow((word.in_headings + 3) / (max(word.holders, word.in_headings) + 20), 0.2)
+
+
 def _shares(words: list[Word]) -> dict[str, float]:
-    damped = {word.typed: word.weight**_DAMPING for word in words if not word.is_idle}
+    damped = {word.typed: word.weight**_DAMPING * _topicality(word) for word in words if not word.is_idle}
     total = sum(damped.values())
     return {typed: weight / total for typed, weight in damped.items()}
 
