@@ -29,7 +29,7 @@ def own_settings(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PAPERDAY_MODEL", "off")
     # Worker processes are outside the audit hook, so every source points at a closed loopback port.
-    for source in "ARXIV ARXIV_RSS CROSSREF OPENREVIEW OPENREVIEW_V1 HF PMLR ICML NEURIPS ICLR".split():
+    for source in ["ARXIV", "ARXIV_RSS", "CROSSREF", "OPENREVIEW", "OPENREVIEW_V1", "HF", "PMLR", "ICML", "NEURIPS", "ICLR"]:
         monkeypatch.setenv(f"PAPERDAY_{source}_URL", "http://127.0.0.1:9")
     monkeypatch.chdir(tmp_path)
 

@@ -8,6 +8,7 @@ from storage.posts import Post
 
 # A last post dated further ahead than this was made under a wrong clock, and must not silence the digest.
 LONGEST_CLOCK_SETBACK = timedelta(days=30)
+_MINUTE = timedelta(minutes=1)
 
 
 def local_day(digest: Digest, moment: datetime) -> date:
@@ -15,10 +16,13 @@ def local_day(digest: Digest, moment: datetime) -> date:
 
 
 def due_at(day: date, at: time, zone: ZoneInfo) -> datetime:
-    """A time that happens twice is its first; one that a clock change skips comes as much later."""
-    moment = datetime.combine(day, at, zone).astimezone(UTC)
+    """A time that happens twice is its first; one that a clock change skips is the moment of the change."""
+    wanted = datetime.combine(day, at)
+    moment = wanted.replace(tzinfo=zone).astimezone(UTC)
+    while (moment - _MINUTE).astimezone(zone).replace(tzinfo=None) >= wanted:
+        moment -= _MINUTE
     # Greenland skips from 23:00 to midnight, which would push the post out of its day.
-    return moment - timedelta(hours=1) if moment.astimezone(zone).date() > day else moment
+    return moment - _MINUTE if moment.astimezone(zone).date() > day else moment
 
 
 def is_covered(digest: Digest, last: Post | None, day: date) -> bool:

@@ -49,8 +49,7 @@ def reload_folder(job: Job, *, folder: Path, force: bool) -> Report:
     for source in files:
         if source.state.error:
             kept = f" Keeping the {counted(source.records, 'paper')} it had." if source.records else ""
-            named = "" if source.state.error.startswith(source.name) else f"{source.name}: "
-            report.problems.append(f"{named}{source.state.error}{kept}")
+            report.problems.append(f"{source.name}: {source.state.error}{kept}")
         report.problems += source.state.problems
         report.skipped += source.state.skipped
     report.failed = held or bool((files or found.unreadable) and all(source.state.error for source in files))
@@ -120,19 +119,20 @@ def store_harvest(
     source = job.catalog.sources(SHARED).get(key)
     if source is None and not is_new:
         raise PaperdayError(f"{name} was removed while it was being fetched.")
+    stored = job.catalog.records_of(key)
     replaced = {_handle(record) for record in reading.records}
-    kept = [stored for stored in job.catalog.records_of(key) if _handle(stored.record) not in replaced]
+    records = [each.record for each in stored if _handle(each.record) not in replaced] + reading.records
     if keep_days and complete and reading.records:
         oldest = (datetime.fromtimestamp(job.now, UTC) - timedelta(days=keep_days)).date().isoformat()
         in_use = job.catalog.papers_in_use()
-        kept = [stored for stored in kept if stored.record.published >= oldest or stored.paper_id in in_use]
+        wanted = {_handle(each.record) for each in stored if each.paper_id in in_use}
+        records = [record for record in records if record.published >= oldest or _handle(record) in wanted]
     state = replace(
         outcome(name, reading),
         tried_at=job.now,
         completed_at=job.now if complete else source.state.completed_at if source else 0,
         keep_days=keep_days,
     )
-    records = [*(stored.record for stored in kept), *reading.records]
     report = load(job.catalog, SHARED, [Update(key, state, records, whole=True)], job.now, job.progress)
     report.problems += state.problems
     report.skipped = state.skipped

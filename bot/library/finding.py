@@ -74,8 +74,8 @@ class Finder:
         """Suggestions for a query still being typed. Before the first letter, the newest papers."""
         scope = await self.scope(guild_id)
         if not _checked(typed).strip():
-            newest: list[int] = await self._engine.ask(lambda s: s.ids(scope)[: -limit - 1 : -1].tolist())
-            return Found(await self.listed(newest, guild_id))
+            ids = await self._engine.ask(lambda s: s.ids(scope))
+            return Found(await self.listed(ids[: -limit - 1 : -1].tolist(), guild_id))
         if typed.startswith("#") and _PAPER_NUMBER.fullmatch(typed):
             return await self.find(typed, guild_id)
         return await self._found(
@@ -107,7 +107,7 @@ class Finder:
         """Every paper that matches a topic well, best first; with no topic, every paper."""
         scope = await self.scope(guild_id)
         if not _checked(topic).strip():
-            return await self._engine.ask(lambda s: s.ids(scope).tolist())
+            return await self._engine.ask(lambda s: list(s.ids(scope).tolist()))
         return _ids(await self._engine.ask(lambda s: s.about(topic, scope)))
 
     async def random(self, topic: str, guild_id: int) -> Paper | None:

@@ -96,11 +96,11 @@ def read_changes(catalog: Catalog, found: Survey, progress: Progress, *, force: 
                 update = Update(key, replace(update.state, sha256="", error="No paper in it could be read."))
         except (SourceError, OSError) as error:
             why = (
-                f"{error.strerror}."
+                f"{error.strerror}"
                 if isinstance(error, OSError)
-                else str(error).removeprefix(f"{key.name}: ")
+                else str(error).removeprefix(found.files[key][0].name)
             )
-            update = Update(key, SourceState(error=why))
+            update = Update(key, SourceState(error=f"{why.lstrip(':, ').rstrip('.')}."))
         updates.append(update)
     return updates
 
@@ -108,37 +108,48 @@ def read_changes(catalog: Catalog, found: Survey, progress: Progress, *, force: 
 def _read(catalog: Catalog, key: SourceKey, path: Path, stat: os.stat_result, earlier: SourceState) -> Update:
     if stat.st_size > MAX_FILE_BYTES:
         raise SourceError(f"It is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
-    data = path.read_bytes()
-    checksum = hashlib.sha256(memoryview(data)[: earlier.size])
-    begins_as_before = checksum.hexdigest() == earlier.sha256 and earlier.reader == READER_VERSION
-    checksum.update(memoryview(data)[earlier.size :])
-    marks = {"stat": _mark(stat), "size": len(data), "sha256": checksum.hexdigest(), "reader": READER_VERSION}
-    if begins_as_before and len(data) == earlier.size:
+    beginning, whole = _checksums(path, earlier.size)
+    begins_as_before = (beginning, READER_VERSION) == (earlier.sha256, earlier.reader)
+    marks = {"stat": _mark(stat), "size": stat.st_size, "sha256": whole, "reader": READER_VERSION}
+    if begins_as_before and whole == beginning:
         return Update(key, replace(earlier, **marks))
-
-    from bot.sources.files import read_bytes  # the readers are slow to import, and most starts need none
-
-    if begins_as_before and (appended := _appended(data, earlier.size, key.name)):
+    if begins_as_before and (appended := _appended(path, earlier.size)):
         return Update(key, replace(earlier, **marks), appended.records)
-    reading = read_bytes(data, key.name)
+
+    from bot.sources.files import read_file  # the readers are slow to import, and most starts need none
+
+    reading = read_file(path)
+    if _mark(path.stat()) != _mark(stat):
+        raise SourceError("It changed while it was being read. Reload again.")
     records, pending = with_known_links(catalog, key, reading.records)
     return Update(key, replace(outcome(key.name, reading), pending=pending, **marks), records, whole=True)
 
 
-def _appended(data: bytes, start: int, name: str) -> Reading | None:
-    """The lines added to a JSON Lines file, if they read cleanly by themselves."""
+def _checksums(path: Path, length: int) -> tuple[str, str]:
+    """Of the file's first `length` bytes, and of all of it."""
+    checksum = hashlib.sha256()
+    with path.open("rb") as stream:
+        while block := stream.read(min(MEGABYTE, length - stream.tell())):
+            checksum.update(block)
+        return checksum.hexdigest(), hashlib.file_digest(stream, lambda: checksum).hexdigest()
+
+
+def _appended(path: Path, start: int) -> Reading | None:
+    """A few lines added to a JSON Lines file, if they read cleanly by themselves."""
     from bot.sources.files import is_json_lines, read_bytes
 
-    if data[start - 1 : start] != b"\n" or not is_json_lines(data[:MEGABYTE]):
+    with path.open("rb") as stream:
+        head = stream.read(MEGABYTE)
+        stream.seek(max(start - 1, 0))
+        tail = stream.read(MEGABYTE)
+    if not (tail.startswith(b"\n{") and len(tail) < MEGABYTE and is_json_lines(head)):
         return None
     try:
-        reading = read_bytes(data[start:], name)
+        reading = read_bytes(tail, path.name)
     except SourceError:
         return None
-    plain = data[start:].lstrip().startswith(b"{") and all(
-        record.title or record.abstract for record in reading.records
-    )
-    return reading if plain and not reading.problems else None
+    described = all(record.title or record.abstract for record in reading.records)
+    return reading if described and not reading.problems else None
 
 
 def outcome(name: str, reading: Reading) -> SourceState:

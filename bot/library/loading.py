@@ -54,7 +54,8 @@ def load(
     """`remake` works every paper out afresh from its records."""
     arrivals, dropped = _differences(catalog, updates, progress)
     placeholders: set[int] = set()
-    if guild_id == SHARED and (starter := _starter_update(catalog, len(arrivals) - len(dropped))):
+    awaited = sum(len(update.state.pending) for update in updates if update.state)
+    if guild_id == SHARED and (starter := _starter_update(catalog, len(arrivals) + awaited - len(dropped))):
         updates = [*updates, starter]
         arriving, leaving = _differences(catalog, [starter], progress)
         arrivals += arriving

@@ -14,6 +14,7 @@ ID_FIELDS = ("doi", "arxiv_id", "openreview_id")
 # Published and submitted forms of one abstract score 97 or more; unrelated abstracts score under 50.
 SAME_ABSTRACT = 92
 SHORTEST_TELLING_ABSTRACT = 120
+SHORTEST_FULL_ABSTRACT = 350
 SHORTEST_TELLING_TITLE = 24
 YEARS_FROM_PREPRINT = 2
 
@@ -93,8 +94,9 @@ def _same_abstract(one: Paper, other: Paper) -> bool:
         return not titled and one.abstract == other.abstract and len(one.abstract) > SHORTEST_TELLING_TITLE
     if titled and (_numbered_apart(one.title, other.title) or _authors_differ(one, other)):
         return False
-    # Without authors to go by, unlike titles over one abstract are papers that share a boilerplate text.
-    if titled and not (one.authors and other.authors) and _title_likeness(one, other) < 80:
+    # Unlike titles over one abstract may be a retitled paper, or papers that share a boilerplate text.
+    retitled = bool(one.authors and other.authors) and len(one.abstract) >= SHORTEST_FULL_ABSTRACT
+    if titled and not retitled and _title_likeness(one, other) < 95:
         return False
     return bool(fuzz.ratio(one.abstract.lower(), other.abstract.lower(), score_cutoff=SAME_ABSTRACT))
 

@@ -1,0 +1,163 @@
+import discord
+
+from tests.support.papers import FOLDBENCH, PAPERS, PARTICLES, write_papers
+from tests.support.world import answer, items, labels, text, title
+
+
+async def test_a_misspelt_name_gives_a_private_card(lab):
+    card = await lab.ask("search", query="foldbnech")
+    assert card.ephemeral
+    assert title(card) == FOLDBENCH
+    assert card.embeds[0].url == PAPERS[0]["url"]
+    for expected in ("Mara Okafor, Jonas Lindqvist", "ICML 2025", "without duplicate domains", "“foldbench”"):
+        assert expected in text(card)
+    assert labels(card) == ["Paper", "PDF", "Code", "Share", "Save", "Similar", "Cite", "Nominate"]
+
+
+async def test_sharing_posts_the_card_for_everyone(lab):
+    shared = await lab.click(await lab.ask("search", query="foldbench"), "Share")
+    assert (shared.ephemeral, title(shared)) == (False, FOLDBENCH)
+    assert "Share" not in labels(shared)
+    assert not (await lab.ask("search", query="foldbench", share=True)).ephemeral
+    assert (await lab.ask("search", query="roman pottery", share=True)).ephemeral
+
+
+async def test_share_does_not_let_a_member_write_in_a_read_only_channel(world, lab):
+    card = await lab.ask("search", query="foldbench")
+    channel = world.bot.get_channel(lab.channel.id)
+    await channel.set_permissions(channel.guild.default_role, send_messages=False)
+    await world.env.settle()
+    refusal = await lab.click(card, "Share")
+    assert refusal.ephemeral
+    assert "cannot post" in text(refusal)
+
+
+async def test_a_broad_query_gives_pages_that_turn_after_a_restart(world, lab):
+    first = await lab.ask("search", query="diffusion")
+    assert "**Diffusion**" in text(first)
+    assert "Page 1 of 2" in text(first)
+    shown = {option["label"] for option in items(first)[0]["options"]}
+    await world.restart()
+    await world.env.advance_time(1000)
+    second = await lab.click(first, "Next")
+    later = {option["label"] for option in items(second)[0]["options"]}
+    assert "Page 2 of 2" in text(second)
+    assert shown | later == {paper["title"] for paper in PAPERS if "iffusion" in paper["title"]}
+    assert title(await lab.pick(second, min(later))) == min(later)
+
+
+async def test_filters_narrow_the_search_and_survive_a_page_turn(lab):
+    assert "Molecule" in text(await lab.ask("search", query="diffusion", venue="ICML"))
+    assert "Molecule" not in text(await lab.ask("search", query="diffusion", year=2023))
+    assert PARTICLES in text(await lab.ask("search", query="diffusion", author="Duarte")).replace("**", "")
+    assert "filters" in text(await lab.ask("search", query="diffusion", has_code=True))
+    turned = await lab.click(await lab.ask("search", query="diffusion", has_code=False), "Next")
+    assert "has_code: False" in text(turned)
+
+
+async def test_an_off_topic_query_finds_nothing_and_says_what_to_try(lab):
+    reply = await lab.ask("search", query="the history of roman pottery")
+    assert not reply.embeds
+    assert "Nothing found" in text(reply)
+    assert "/paper add" in text(reply)
+
+
+async def test_a_suggestion_leads_to_exactly_its_paper(lab):
+    name, value = next(iter((await lab.suggestions("particle fil")).items()))
+    assert name.startswith(PARTICLES)
+    assert title(await lab.ask("search", query=value)) == PARTICLES
+    assert list(await lab.suggestions("neu", option="venue")) == ["NeurIPS"]
+    assert "Ines Duarte" in await lab.suggestions("duar", option="author")
+    assert (await lab.suggestions("202", option="year"))["2025"] == 2025
+    assert len(await lab.suggestions("diffusion", venue="CVPR")) == 2
+
+
+async def test_an_empty_autocomplete_offers_today_and_recent_papers(lab):
+    await lab.set_digest()
+    await lab.manage("digest post")
+    offered = list(await lab.suggestions(""))
+    assert offered[0].startswith(f"Today: {title(lab.posts()[0])}")
+    assert len(offered) == len(PAPERS)
+
+
+async def test_random_similar_cite_and_help(lab):
+    assert title(await lab.ask("random")) in {paper["title"] for paper in PAPERS}
+    assert title(await lab.ask("random", topic="protein")) == FOLDBENCH
+    assert "Nothing found" in text(await lab.ask("random", topic="pottery"))
+    card = await lab.ask("search", query=PAPERS[8]["title"])
+    by_button, by_command = await lab.click(card, "Similar"), await lab.ask("similar", paper=PAPERS[8]["url"])
+    assert "Diffusion" in by_button.embeds[0].description
+    assert text(by_button) == text(by_command)
+    assert "Page 2" in text(await lab.click(by_button, "Next"))
+    assert "not sure which paper" in text(await lab.ask("similar", paper="diffusion"))
+    assert "Mori" in text(await lab.click(card, "Cite"))
+    assert "/paper search" in text(await lab.ask("help"))
+
+
+async def test_lookups_work_in_direct_messages_and_server_features_say_why_not(world, lab):
+    user = world.env.create_user("reader")
+    lab.join(user)
+    card = answer(await user.slash("paper search", query="foldbench"))
+    assert title(card) == FOLDBENCH
+    assert "Nominate" not in labels(card)
+    assert "in a server" in text(answer(await user.slash("paper queue")))
+
+
+async def test_the_longest_and_oddest_papers_fit_in_every_message(folder, lab):
+    odd = [
+        {
+            "title": f"Overlong {word} " + "*_[x](https://a.example) @everyone " * 27,
+            "authors": [f"{'_N' * 10} {word}{number}" for number in range(200)],
+            "abstract": f"We propose {word} " + "<@1> a_b* " * 1900,
+            "venue": "V_" * 300,
+            "url": f"https://example.org/{word}/" + "(u)" * 300,
+            "markup": "plain",
+        }
+        for word in ("alpha", "bravo", "charlie", "delta", "echo", "foxtrot")
+    ]
+    write_papers(folder / "odd.jsonl", odd)
+    await lab.manage("reload")
+    card = await lab.ask("search", query=f"#{len(PAPERS) + 1}")
+    assert "<@1>" not in card.embeds[0].description.replace("\\<", "")
+    assert "others" in text(card)
+    for label in ("Share", "Save", "Similar", "Cite", "Nominate"):
+        await lab.click(card, label)
+    await lab.suggestions("overlong")
+    await lab.ask("search", query="overlong " + "_" * 490)
+    await lab.set_digest(count=5, thread=True, topic="overlong")
+    for command in ("digest preview", "digest post", "status"):
+        await lab.manage(command)
+    for command in ("saved", "history", "today"):
+        assert "Overlong" in text(await lab.ask(command))
+    assert (await lab.admin.slash(lab.channel, "paper-admin edit", paper=f"#{len(PAPERS) + 1}")).modal
+
+
+async def test_a_fault_gives_a_plain_private_sentence_and_a_logged_trace(world, lab, error_log):
+    card = await lab.ask("search", query="foldbench")
+    await world.bot.db.write("ALTER TABLE hidden_papers RENAME TO mislaid")
+    replies = [await lab.ask("search", query="foldbench"), await lab.click(card, "Cite")]
+    assert await lab.suggestions("fold") == {}
+    assert all(reply.ephemeral and "Something went wrong" in reply.content for reply in replies)
+    assert [bool(record.exc_info) for record in error_log.take()] == [True] * 3
+
+
+async def test_a_slow_answer_is_deferred_and_still_arrives(world, lab, monkeypatch):
+    monkeypatch.setattr("bot.chat.replies.DEFER_AFTER_SECONDS", 0)
+    private = await lab.member.slash(lab.channel, "paper search", query="foldbench")
+    assert [each.json["type"] for each in world.env.http_requests if each.path.endswith("/callback")] == [5]
+    assert (private.ephemeral, title(private.response)) == (True, FOLDBENCH)
+    assert not (await lab.ask("search", query="foldbench", share=True)).ephemeral
+    assert title(await lab.click(private.response, "Share")) == FOLDBENCH
+    assert "Page 2" in text(await lab.click(await lab.ask("search", query="diffusion"), "Next"))
+
+
+async def test_joining_a_server_says_once_how_to_start(world, lab):
+    await world.bot.on_guild_join(world.bot.get_guild(lab.id))
+    assert "/paper-admin digest set" in lab.channel.last_message.content
+
+
+async def test_an_unknown_button_is_answered(world, lab):
+    view = discord.ui.View().add_item(discord.ui.Button(label="Old", custom_id="pd:gone:1"))
+    view.stop()
+    message = await world.bot.get_channel(lab.channel.id).send(view=view)
+    assert "do not know that button" in text(await lab.click(message, "Old"))

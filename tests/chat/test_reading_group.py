@@ -1,0 +1,207 @@
+import asyncio
+import json
+
+import pytest
+
+from bot.club.club import MOST_NOMINATIONS
+from tests.support.paper_services import invented
+from tests.support.papers import FOLDBENCH, GRASPING, MIXTURES, PAPERS, QUILLNET, write_papers
+from tests.support.world import answer, labels, text, title
+
+PRIVATE = "Zebrafish Tracking in Murky Water"
+
+
+async def save(server, query, who=None):
+    return await server.click(await server.ask("search", who, query=query), "Save", who)
+
+
+async def test_a_week_in_two_servers_with_a_restart(world, lab, other):
+    traveller = world.env.create_user("traveller")
+    in_lab, in_other = lab.join(traveller), other.join(traveller)
+    await lab.set_digest(days="weekdays")
+    await other.set_digest(time="8am", timezone="America/New_York", topic="diffusion")
+    await lab.manage("import", file=("ours.txt", f"Title: {PRIVATE}\nAbstract: We follow fish.".encode()))
+
+    # Monday: a pin beats two votes, which beat one.
+    await lab.ask("nominate", paper=MIXTURES)
+    ballot = await lab.ask("nominate", in_lab, paper=PRIVATE, note="ours, @everyone")
+    assert not ballot.ephemeral
+    await lab.click(ballot, "Vote")
+    await lab.manage("queue pin", paper=QUILLNET)
+    order = text(await lab.ask("queue"))
+    assert order.index(QUILLNET) < order.index(PRIVATE) < order.index(MIXTURES)
+    assert "empty" in text(await other.ask("queue"))
+    await save(lab, PRIVATE, in_lab)
+    await save(lab, FOLDBENCH, in_lab)
+    await world.wait(hours=8)
+
+    for day in range(6):
+        if day == 2:
+            await world.restart()
+            await lab.click(lab.posts()[0], "More like this")
+            await other.click(other.posts()[0], "Less like this")
+            await other.click(other.posts()[0], "Save", in_other)
+        await world.wait(days=1)
+
+    ours, theirs = lab.posts(), other.posts()
+    assert list(map(title, ours[:3])) == [QUILLNET, PRIVATE, MIXTURES]
+    assert ["Pinned" in text(ours[0]), "2 votes" in text(ours[1]), "My pick" in text(ours[3])] == [True] * 3
+    assert (len(set(map(title, ours))), len(set(map(title, theirs)))) == (len(ours), len(theirs)) == (5, 7)
+    assert "empty" in text(await lab.ask("queue"))
+    assert "left the queue" in text(await lab.click(ballot, "Vote"))
+    assert "already" in text(await lab.ask("nominate", paper=QUILLNET))
+
+    assert f"{lab.id}/{lab.channel.id}/{ours[1].id}" in text(await lab.ask("history", query="zebrafsh"))
+    assert "Nothing posted here" in text(await other.ask("history", query="zebrafish"))
+    assert title(theirs[0]) in text(await other.click(await other.ask("history"), "Next"))
+    assert "Posted here" not in text(await other.ask("search", query="quillnet"))
+    assert PRIVATE in text(await lab.ask("saved", in_lab))
+    abroad = await other.ask("saved", in_other)
+    assert FOLDBENCH in text(abroad)
+    assert b"Zebrafish" not in await (await other.pick(abroad, "BibTeX", in_other)).attachments[0].read()
+    assert not any("Zebrafish" in text(message) for message in other.channel.history(viewer=in_other))
+
+
+async def test_a_vote_counts_once_and_can_be_taken_back(lab):
+    ballot = await lab.click(await lab.ask("search", query="foldbench"), "Nominate")
+    for label, votes in [("Vote", "2 votes"), ("Vote", "2 votes"), ("Take back my vote", "1 vote")]:
+        assert (await lab.click(ballot, label, lab.admin)).ephemeral
+        assert votes in text(ballot)
+    assert "2 votes" in text(await lab.ask("nominate", lab.admin, paper="#1"))
+    assert "2 votes" in text(await lab.pick(await lab.ask("queue"), FOLDBENCH))
+    assert list((await lab.suggestions("", "paper-admin queue drop", "paper", lab.admin)).values()) == ["#1"]
+    assert "has left" in text(await lab.manage("queue drop", paper="#1"))
+    assert "empty" in text(await lab.ask("queue"))
+
+
+async def test_a_hundred_members_voting_at_once_give_the_exact_count(world, lab):
+    await lab.ask("nominate", paper="#1")
+    club = world.bot.club
+    await asyncio.gather(*(club.queue.vote(lab.id, 1, voter) for voter in [*range(1, 101), 7, 7]))
+    assert (await club.nomination(lab.id, 1)).votes == 101
+
+
+async def test_open_nominations_are_capped_and_a_link_adds_its_paper_first(lab, services):
+    services.add_arxiv(paper := invented(1))
+    assert title(await lab.ask("nominate", paper=f"arXiv:{paper.arxiv_id}")) == paper.title
+    for number in range(1, MOST_NOMINATIONS):
+        await lab.ask("nominate", paper=str(number))
+    assert "the most at a time" in text(await lab.ask("nominate", paper="#9"))
+    await lab.ask("nominate", lab.admin, paper="#9")
+    assert "Page 2 of 2" in text(await lab.click(await lab.ask("queue"), "Next"))
+
+
+async def test_the_saved_list_pages_marks_and_removes_for_its_owner_alone(lab):
+    for number in range(1, 7):
+        await save(lab, f"#{number}")
+    assert "already" in text(await save(lab, "#1"))
+    assert "nothing yet" in text(await lab.ask("saved", lab.admin))
+    listing = await lab.click(await lab.ask("saved"), "Next")
+    listing = await lab.click(await lab.pick(listing, FOLDBENCH), "Mark read")
+    assert "6 papers, 5 unread" in text(listing)
+    listing = await lab.click(await lab.pick(listing, FOLDBENCH), "Mark unread")
+    assert "6 unread" in text(await lab.click(await lab.pick(listing, FOLDBENCH), "Back"))
+    listing = await lab.click(await lab.pick(listing, FOLDBENCH), "Remove")
+    assert "5 papers" in text(listing)
+    assert FOLDBENCH not in text(listing)
+
+
+async def test_a_saved_paper_outlives_its_file_and_exports_in_every_format(lab, folder):
+    await save(lab, GRASPING)
+    write_papers(folder / "library.jsonl", PAPERS[:2])
+    await lab.manage("reload")
+    assert "Nothing found" in text(await lab.ask("search", query="grasping"))
+    listing = await lab.ask("saved")
+    for form, suffix in [("BibTeX", "bib"), ("RIS", "ris"), ("CSV", "csv"), ("Markdown", "md")]:
+        (file,) = (await lab.pick(listing, form)).attachments
+        assert file.filename.endswith(suffix)
+        assert b"Tactile Feedback" in await file.read()
+    assert "No longer in the library" in text(await lab.pick(listing, GRASPING))
+
+
+async def test_a_like_steers_the_next_pick_until_taste_is_reset_or_turned_off(world, lab):
+    await lab.set_digest()
+    await lab.manage("queue pin", paper=PAPERS[8]["title"])
+    await lab.manage("digest post")
+    await lab.click(lab.posts()[0], "More like this")
+    await lab.manage("digest post")
+    assert "iffusion" in title(lab.posts()[1])
+    assert f"liked “{PAPERS[8]['title']}”" in text(lab.posts()[1])
+    await lab.manage("digest reset-taste")
+    await lab.manage("digest post")
+    await lab.click(lab.posts()[0], "More like this")
+    await lab.set_digest(learn=False)
+    await lab.manage("digest post")
+    assert not any("liked" in text(post) for post in lab.posts()[2:])
+    assert "More like this" not in labels(lab.posts()[3])
+
+
+@pytest.fixture
+def arrive(world, lab, folder):
+    async def load(*papers):
+        write_papers(folder / f"{world.clock().timestamp()}.jsonl", papers)
+        await lab.manage("reload")
+        await world.wait(minutes=1)
+        return lab.member.user.dm_channel.history()
+
+    return load
+
+
+async def test_follows_bring_new_papers_at_most_once_a_day_and_never_twice(world, lab, arrive):
+    assert "1 paper so far" in text(await lab.ask("follow", topic="protein", author="Asha Verma"))
+    await lab.manage("import", file=("ours.txt", b"Title: Private Protein Notes\nAbstract: On protein."))
+    batch = [{"title": f"Protein Study {number}", "abstract": "A protein."} for number in range(8)]
+    (first,) = await arrive(
+        *batch, {"title": "Parsing Poems", "authors": ["Asha Verma"]}, {"title": "Unrelated"}
+    )
+    assert ["Parsing Poems" in text(first), "4 more" in text(first), "Private" in text(first)] == [
+        True,
+        True,
+        False,
+    ]
+    assert len(await arrive({"title": "Protein Latecomer", "abstract": "A protein."})) == 1
+    await world.wait(days=1)
+    await world.wait(days=1)
+    _, second = lab.member.user.dm_channel.history()
+    assert "Latecomer" in text(second)
+    assert "Study" not in text(second)
+    assert "Stopped" in text(answer(await lab.member.user.click(second, label="Stop these messages")))
+    assert "follow nothing" in text(await lab.ask("follow"))
+
+
+async def test_closed_direct_messages_pause_a_follow(world, lab, arrive):
+    await lab.ask("follow", topic="protein")
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50007)
+    assert await arrive({"title": "Protein Newcomer", "abstract": "A protein."}) == []
+    await world.wait(days=2)
+    assert "paused" in text(await lab.ask("follow"))
+    await lab.ask("follow", topic="protein")
+    assert len(await arrive({"title": "Unrelated"})) == 1
+    assert await lab.suggestions("prot", "paper unfollow", "what") == {"topic: protein": "protein"}
+    assert "do not follow" in text(await lab.ask("unfollow", what="pottery"))
+    assert "No longer following" in text(await lab.ask("unfollow", what="Protein"))
+
+
+async def test_privacy_shows_hands_over_and_deletes_everything(world, lab):
+    admin = lab.admin
+    await lab.set_digest()
+    await save(lab, "foldbench", admin)
+    await lab.ask("follow", admin, topic="protein")
+    await lab.ask("nominate", admin, paper="#2")
+    await lab.click(await lab.ask("nominate", admin, paper="#3", note="my own words"), "Vote")
+    await lab.ask("search", admin, query="an embarrassing question")
+
+    shown = await lab.ask("privacy", admin)
+    data = json.loads(await (await lab.click(shown, "Download", admin)).attachments[0].read())
+    assert data["saves"][0]["title"] == FOLDBENCH
+    assert (len(data["votes"]), data["follows"][0]["subject"]) == (2, "protein")
+    await lab.click(await lab.click(shown, "Delete…", admin), "Cancel", admin)
+    shown = await lab.ask("privacy", admin)
+    await lab.click(await lab.click(shown, "Delete…", admin), "Yes, delete it all", admin)
+
+    assert "nothing about you" in text(await lab.ask("privacy", admin))
+    db = world.bot.db
+    tables = await db.column("SELECT name FROM sqlite_master WHERE type = 'table'")
+    everything = str([await db.rows(f"SELECT * FROM {table}") for table in tables])
+    assert not any(trace in everything for trace in (str(admin.id), "my own words", "embarrassing"))
+    assert [(paper.id, each.votes) for paper, each in await world.bot.club.queued(lab.id)] == [(3, 1)]

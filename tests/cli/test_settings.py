@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from bot.config import Settings, SettingsError
+
+FILE = "# Café\nDISCORD_TOKEN=abc.def\nPAPERDAY_OPERATORS=1, 2\nPAPERDAY_SHARDS=Auto\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        FILE.encode(),
+        FILE.encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.replace("\n", "\r\n").encode("cp1252"),
+        FILE.replace("=", " = ").replace("DISCORD", "export DISCORD").encode(),
+        FILE.replace("abc.def", "“abc.def”").encode(),
+        FILE.replace("abc.def", '"Bot abc.def"  # ours').lower().replace('"bot', '"Bot').encode(),
+    ],
+)
+def test_a_dot_env_reads_the_same_however_it_was_saved(saved):
+    Path(".env").write_bytes(saved)
+    settings = Settings.from_env()
+    assert (settings.required_token(), settings.operators, settings.shards) == ("abc.def", {1, 2}, "auto")
+    assert "abc.def" not in repr(settings)
+
+
+def test_the_environment_wins_and_an_empty_value_means_the_default(monkeypatch):
+    Path(".env").write_text("PAPERDAY_SHARDS=2\nPAPERDAY_DB=\nDISCORD_TOKEN=\n")
+    monkeypatch.setenv("PAPERDAY_SHARDS", "3")
+    settings = Settings.from_env()
+    assert (settings.shards, settings.db, settings.token) == (3, Path("data/paperday.db").absolute(), None)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("PAPERDAY_SHARDS=0", "PAPERDAY_SHARDS must be"),
+        ("PAPERDAY_OPERATORS=secret", "PAPERDAY_OPERATORS must be"),
+        ("DISCORD_TOKEN=a secret", "DISCORD_TOKEN must be"),
+        ("PAPERDAY_DB=.", "not a folder"),
+        ('PAPERDAY_PAPERS="C:\\new"', "PAPERDAY_PAPERS must be"),
+        ("PAPERDAY_CROSSREF_URL=ftp://x", "PAPERDAY_CROSSREF_URL must be"),
+        ("\nPAPERDAY_PAPER=x", "line 2: there is no setting"),
+        ("DISCORD_TOKEN: secret", "line 1: write a setting as NAME=value"),
+    ],
+)
+def test_a_bad_setting_is_named_and_its_value_is_not(line, cause, monkeypatch):
+    monkeypatch.delenv("PAPERDAY_CROSSREF_URL")
+    Path(".env").write_text(line)
+    with pytest.raises(SettingsError, match=cause) as refusal:
+        Settings.from_env()
+    assert "secret" not in str(refusal.value)

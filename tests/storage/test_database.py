@@ -1,0 +1,138 @@
+import asyncio
+import hashlib
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.app import open_library
+from bot.club.club import Club
+from bot.config import Settings
+from bot.digest.managing import DigestDesk
+from storage.connection import explained
+from storage.database import Database
+from storage.errors import StorageError
+from storage.follows import Follows
+from storage.schema import back_up, find_damage, migrate, migrations
+from tests.support.papers import FOLDBENCH, MIXTURES, QUILLNET, Clock, ids_by_title
+
+RELEASED = Path(__file__).with_name("format-3.sql")
+GUILD, CHANNEL, ADMIN, MEMBER = 100, 110, 120, 130
+
+
+def contents(path, like=None):
+    """Every row of every table; with `like`, only the tables and columns that database has."""
+    with closing(sqlite3.connect(like or path)) as model, closing(sqlite3.connect(path)) as db:
+        tables = [name for (name,) in model.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        columns = {
+            name: ", ".join(row[1] for row in model.execute(f"PRAGMA table_info({name})")) for name in tables
+        }
+        return {name: set(db.execute(f"SELECT {columns[name]} FROM {name}")) for name in tables}
+
+
+def released_database(path):
+    path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(RELEASED.read_text(encoding="utf-8"))
+    return path
+
+
+@pytest.fixture
+def path():
+    return released_database(Settings.from_env().db)
+
+
+async def assert_whole():
+    async with open_library(Settings.from_env()) as library:
+        db, clock = library._db, Clock()
+        club = Club(db, library, clock)
+        assert [(paper.title, read) for paper, read in (await club.reading_list(MEMBER, GUILD)).entries] == [
+            (FOLDBENCH, True)
+        ]
+        assert [(paper.title, each.votes, each.note) for paper, each in await club.queued(GUILD)] == [
+            (MIXTURES, 2, "short")
+        ]
+        assert [(paper.title, posting.message_id) for paper, posting in await club.history(GUILD)] == [
+            (QUILLNET, 900)
+        ]
+        (standing,) = await DigestDesk(db, library, clock).standings(GUILD)
+        assert (standing.digest.options.timezone, standing.next_at.day) == ("Europe/Berlin", 6)
+        assert [follow.subject for follow in await Follows(db).of(MEMBER)] == ["protein"]
+        assert {"Our Own Report", "A Corrected Title"} <= (await ids_by_title(library, GUILD)).keys()
+
+
+async def test_a_database_from_the_first_release_opens_whole(path, tmp_path):
+    original = released_database(tmp_path / "original.db")
+    assert all(contents(original).values())
+    await assert_whole()
+    assert contents(path, like=original) == contents(original)
+    assert find_damage(path) == []
+
+
+def test_released_migrations_are_never_edited():
+    assert hashlib.sha256("".join(migrations()[:3]).encode()).hexdigest()[:16] == "4230c89993b04296"
+
+
+async def test_a_backup_made_during_a_write_restores_everything_committed(path, tmp_path, monkeypatch):
+    db = Database(path)
+    await db.open()
+    async with db.transaction() as change:
+        await change.rows("DELETE FROM saves")
+        await asyncio.to_thread(back_up, path, tmp_path / "copy.db")
+    await db.close()
+    monkeypatch.setenv("PAPERDAY_DB", "copy.db")
+    await assert_whole()
+
+
+def test_a_migration_is_backed_up_first_and_all_or_nothing(path):
+    before = contents(path)
+    with pytest.raises(sqlite3.OperationalError):
+        migrate(path, [*migrations(), "DELETE FROM saves; NONSENSE;"])
+    assert contents(path) == before
+    migrate(path, [*migrations(), "DELETE FROM saves;"])
+    assert not contents(path)["saves"]
+    assert contents(path.with_name("paperday.db.format-3.backup")) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("user_version = 999", "newer Paperday"), ("application_id = 1", "another program")]
+)
+def test_a_newer_or_foreign_database_is_refused_untouched(path, change, cause):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute(f"PRAGMA {change}")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=cause):
+        migrate(path)
+    assert path.read_bytes() == before
+
+
+def test_a_damaged_database_is_refused_untouched(path):
+    path.write_bytes(damaged := path.read_bytes()[:100] + bytes(8000))
+    with pytest.raises(StorageError, match="damaged"):
+        migrate(path)
+    assert path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("query_only = 1", "read-only"), ("max_page_count = 1", "disk is full")]
+)
+def test_a_read_only_or_full_database_says_so(path, limit, cause):
+    before = contents(path)
+    with closing(sqlite3.connect(path)) as db, pytest.raises(StorageError, match=cause), explained(path):
+        db.executescript(f"PRAGMA {limit}; INSERT INTO facts VALUES ('big', hex(zeroblob(1000000)))")
+    assert contents(path) == before
+
+
+async def test_a_locked_database_says_so_keeps_reading_and_recovers(path, monkeypatch):
+    monkeypatch.setattr("storage.database.BUSY_SECONDS", 0.05)
+    db = Database(path)
+    await db.open()
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StorageError, match="locked"):
+            await db.set_fact("x", "1")
+        assert await db.fact("revision")
+    await db.set_fact("x", "2")
+    assert await db.fact("x") == "2"
+    await db.close()
