@@ -1,0 +1,23 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t paperday .
+FROM python:3.13-slim
+
+# Set to [semantic] for search by meaning.
+ARG EXTRAS=""
+
+COPY pyproject.toml constraints.txt README.md LICENSE /src/
+COPY bot /src/bot
+COPY storage /src/storage
+RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src${EXTRAS}" \
+    && rm -r /src \
+    && useradd --uid 10001 --no-create-home --home-dir /data paperday \
+    && install -d -o paperday /data /papers
+COPY --chmod=755 deploy/run-with-back-off /usr/local/bin/
+
+USER 10001
+WORKDIR /data
+ENV PAPERDAY_DB=/data/paperday.db PAPERDAY_PAPERS=/papers PYTHONUNBUFFERED=1
+VOLUME /data
+
+# While it is connected, the bot touches this file once a minute.
+HEALTHCHECK --interval=1m --start-period=10m CMD ["sh", "-c", "find \"$PAPERDAY_DB.alive\" -mmin -3 | grep -q ."]
+CMD ["run-with-back-off"]
