@@ -5,6 +5,7 @@ import importlib.util
 import logging
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import webbrowser
@@ -56,6 +57,7 @@ def demo(paths: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
 
     if paths:
         say("Loading the papers…")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up even before the bot has started
     with tempfile.TemporaryDirectory(prefix="paperday-demo-", ignore_cleanup_errors=True) as scratch:
         folder = paths[0].absolute() if len(paths) == 1 else _gathered(paths, Path(scratch, "papers"))
         throwaway = {"papers": folder, "db": Path(scratch, "demo.db"), "shards": 1}

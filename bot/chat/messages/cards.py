@@ -22,6 +22,7 @@ from bot.library.finding import reference
 from bot.library.report import counted
 from bot.text.labels import contribution
 from bot.text.links import paper_link
+from bot.text.phrases import sentences
 from storage.models import SHARED, Paper
 from storage.posts import Posting
 from storage.queue import Nomination
@@ -42,9 +43,12 @@ def _heading(paper: Paper, body: str, *, authors: int, footer: Sequence[str]) ->
 
 
 def _gist(paper: Paper) -> str:
-    if paper.abstract:
-        return escape(contribution(paper.abstract), 600)
-    return _SUMMARY + escape(paper.summary, 600) if paper.summary else ""
+    if not paper.abstract:
+        return _SUMMARY + escape(paper.summary, 600) if paper.summary else ""
+    gist = contribution(paper.abstract)
+    if paper.title_derived and gist:  # the label has said most of that already, so the next sentence follows
+        gist = " ".join([gist, *sentences(paper.abstract.partition(gist)[2])[:1]])
+    return escape(gist, 600)
 
 
 def paper_embed(paper: Paper, guild_id: int, posting: Posting | None) -> discord.Embed:
