@@ -20,7 +20,8 @@ _SCHEMA = (
     .build()
 )
 _MOST_PER_TERM = 2.2  # k1 + 1: what BM25's term frequency part tends to
-_WRITER_BYTES = 128_000_000
+_LEAST_WRITER_BYTES = 16_000_000
+_WRITER_BYTES_A_ROW = 2500  # enough to write a segment in one piece
 _MOST_LISTED_ROWS = 500  # for more than these, scoring every match is quicker than naming the rows
 
 
@@ -41,13 +42,13 @@ def rarity(holders: float, total: int) -> float:
 
 
 class FullTextWriter:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, rows: int) -> None:
         index = Index(_SCHEMA, str(folder))
         analyzer = TextAnalyzerBuilder(Tokenizer.whitespace()).filter(
             Filter.custom_stopword(list(STOP_WORDS))
         )
         index.register_tokenizer("stems", analyzer.filter(Filter.stemmer("english")).build())
-        self._writer = index.writer(_WRITER_BYTES, num_threads=1)
+        self._writer = index.writer(_LEAST_WRITER_BYTES + rows * _WRITER_BYTES_A_ROW, num_threads=1)
 
     def add(self, row: int, *folded_texts: str) -> None:
         document = Document()

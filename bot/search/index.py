@@ -75,10 +75,9 @@ def _revise(
     revised = [entry for entry, _ in kept]
     for start in range(0, len(missing), MAX_ROWS):
         segment = home / secrets.token_hex(8)
-        papers = listing.papers(
-            missing[start : start + MAX_ROWS] if len(listed) > min(pending, MAX_ROWS) else None
-        )
-        write_segment(segment, _reporting(papers, start, len(missing), progress))
+        batch = missing[start : start + MAX_ROWS]
+        papers = listing.papers(batch if len(batch) < len(listed) else None)
+        write_segment(segment, _reporting(papers, start, len(missing), progress), len(batch))
         revised.append(describe(segment))
     return revised
 

@@ -24,7 +24,7 @@ Cosines = Callable[[str], Scores | None]
 
 # What each sign adds to a score, beside BM25's share of at most about 1.
 _TITLE = 2.0
-_MEANING = 1.4
+_MEANING = 1.7
 _ALL_IN_HEADING = 1.0
 _ANYWHERE = 0.4
 _STOP_WORDS_TOO = 0.3

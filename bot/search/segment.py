@@ -83,9 +83,9 @@ def read_stamps(folder: Path) -> NDArray[np.int64]:
     return stamps
 
 
-def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]]) -> None:
+def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]], size: int) -> None:
     folder.mkdir()
-    full_text = FullTextWriter(folder)
+    full_text = FullTextWriter(folder, size)
     builders: defaultdict[Field, LexiconBuilder] = defaultdict(LexiconBuilder)
     authors: defaultdict[str, list[int]] = defaultdict(list)
     venues: defaultdict[str, list[int]] = defaultdict(list)
