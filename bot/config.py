@@ -82,6 +82,10 @@ class Settings(BaseModel):
         # A Windows path in double quotes has its \n and \t read as control characters.
         if not str(path).isprintable():
             raise ValueError("not a path")
+        try:
+            os.fsencode(path)
+        except UnicodeEncodeError:
+            raise SettingsError(f"This locale cannot spell the path {path}. Set LANG=C.UTF-8.") from None
         return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111  (Path.expanduser can raise)
 
     @field_validator("db")

@@ -13,7 +13,7 @@ _PERSONAL = {
     "votes": ("votes", "user_id", "guild_id paper_id"),
     "reactions": ("reactions", "user_id", "guild_id paper_id liking"),
     "follows": ("follows", "user_id", "kind subject"),
-    "follow_messages": ("followers", "user_id", "messaged_at paused"),
+    "direct_message_settings": ("followers", "user_id", "messaged_at paused"),
     "digests_set_up": ("digests", "set_by", "guild_id channel_id"),
 }
 

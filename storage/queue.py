@@ -99,4 +99,8 @@ class Queue:
         async with self._db.transaction() as change:
             queued = await change.value(_QUEUED, guild_id, paper_id)
             await leave_queue(change, guild_id, [paper_id])
+            if queued:  # or a nomination that was turned down would go on steering the picks
+                await change.rows(
+                    "DELETE FROM reactions WHERE guild_id = ? AND paper_id = ?", guild_id, paper_id
+                )
             return bool(queued)

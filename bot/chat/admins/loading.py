@@ -126,11 +126,16 @@ async def _load(
         return
     if isinstance(outcome := task.result(), PaperdayError):
         raise outcome
-    await reply(interaction, _report(outcome))
+    await reply(
+        interaction,
+        _report(outcome, "The shared library has" if guild_id == SHARED else "This server's own library has"),
+    )
 
 
-def _report(report: Report) -> Content:
-    lines = [escape(line, 400) for line in (report.summary(), *report.notes, *report.problems[:30])]
+def _report(report: Report, lead: str) -> Content:
+    lines = [
+        escape(line, 400) for line in (f"{lead} {report.summary()}", *report.notes, *report.problems[:30])
+    ]
     if len(report.problems) <= 30 and len("\n".join(lines)) <= 2000:
         return Content("\n".join(lines))
     everything = io.BytesIO("\n".join(report.problems).encode()[:5_000_000])
