@@ -32,6 +32,7 @@ from storage.errors import PaperdayError, StorageError
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 Shards = int | Literal["auto"]
+SUGGESTIONS_AT_ONCE = 4  # so that a flood of typing leaves room for commands and posts
 
 # Otherwise every start warns that voice will not work.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -59,6 +60,7 @@ class Paperday(discord.Client):
         self.tree = Commands(self)
         self.upkeep = Upkeep(self)
         self.cooldown = Cooldown()
+        self.suggesting = asyncio.Semaphore(SUGGESTIONS_AT_ONCE)
         self.last_loads: dict[int, str] = {}  # by server, for `status`
         self.closing: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()

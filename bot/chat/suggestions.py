@@ -1,5 +1,6 @@
 """Autocomplete."""
 
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any
 
@@ -16,6 +17,7 @@ from bot.search.asking import Filters
 from storage.models import SHARED, Paper
 
 MOST_CHOICES = 25
+LONGEST_WAIT_SECONDS = 1.5  # of the 3 that Discord allows
 Query = Range[str, 1, LONGEST_QUERY]
 ShortText = Range[str, 1, 100]
 Offers = Iterable[tuple[str, Any]]
@@ -26,8 +28,13 @@ def autocomplete(offer: Callable[[Interaction, str], Awaitable[Offers]]) -> Auto
     """Keeps (name, value) pairs within Discord's limits, and errors within the one handler."""
 
     async def callback(interaction: Interaction, typed: str) -> list[Choice[Any]]:
+        stale_at = time.monotonic() + LONGEST_WAIT_SECONDS
         try:
-            offers = await offer(interaction, str(typed)[:LONGEST_QUERY])
+            async with interaction.client.suggesting:
+                # Working through a backlog that Discord no longer wants would keep every answer late.
+                if time.monotonic() > stale_at:
+                    return []
+                offers = await offer(interaction, str(typed)[:LONGEST_QUERY])
         except Exception as error:
             await handle_error(interaction, error)
             return []

@@ -6,6 +6,7 @@ from collections.abc import Coroutine
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from bot.digest.delivery import LONGEST_BACK_OFF, Courier
 from bot.digest.picking import Picker
@@ -44,7 +45,8 @@ class Poster:
         self._sender = sender
         self._clock = clock
         self._starting = asyncio.Lock()
-        self._picking = asyncio.Lock()  # so that a server's second digest sees what its first has claimed
+        # By server, so that its second digest sees what its first has claimed.
+        self._picking: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._under_way: dict[int, asyncio.Task[Any]] = {}  # by channel
 
     async def open(self) -> None:
@@ -150,7 +152,7 @@ class Poster:
         return Posted(not extra or makes_good, await self._post(digest, today, now, extra=extra))
 
     async def _post(self, digest: Digest, day: date, now: datetime, *, extra: bool) -> str:
-        async with self._picking:
+        async with self._picking.setdefault(digest.guild_id, asyncio.Lock()):
             if self._courier.stopping:
                 return "The bot is shutting down."
             picked = await self._picker.pick(digest, now)

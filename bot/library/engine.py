@@ -24,6 +24,7 @@ T = TypeVar("T")
 Clock = Callable[[], datetime]
 
 SMALL_LIBRARY = 2_000
+QUESTIONS_AT_ONCE = 2  # more threads would only make the event loop wait longer for the GIL
 PATIENCE_SECONDS = 0.5  # how long lookups wait for a fresh index before they make do with the last one
 
 
@@ -44,6 +45,7 @@ class Engine:
         self.activity = ""  # the step that a change is at, for `status`
         self._searcher: Searcher | None = None
         self._changing = asyncio.Lock()
+        self._asking = asyncio.Semaphore(QUESTIONS_AT_ONCE)
         self._refreshing: asyncio.Task[None] | None = None
         self._patient_until = 0.0
         self._worker: Worker | None = None
@@ -82,7 +84,8 @@ class Engine:
         """Put a question to the searcher, off the event loop."""
         searcher = await self.searcher()
         try:
-            return await asyncio.to_thread(question, searcher)
+            async with self._asking:
+                return await asyncio.to_thread(question, searcher)
         except IndexUnusable:
             log.warning("The search index is damaged, and is being rebuilt")
             if self._searcher is searcher:
