@@ -16,7 +16,7 @@ run: $(VENV)/.has-paperday $(WANTED)
 test: lint
 	$(BIN)/pytest -q -n 2
 
-lint: $(VENV)/.has-dev $(VENV)/.has-demo $(VENV)/.has-semantic
+lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
