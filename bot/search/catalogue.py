@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
-from typing import NoReturn
+from typing import Literal, NoReturn
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -75,8 +75,10 @@ class Catalogue:
     def keys_starting(self, field: Field, prefix: str) -> list[str]:
         return sorted({key for _, part in self.parts for key in part.lexicons[field].keys_starting(prefix)})
 
-    def rows_of_stems(self, stems: Collection[str]) -> Rows:
-        return self._gather(lambda part: part.lexicons["text"].follow(part.families.look_up(stems).tolist()))
+    def rows_of_stems(self, stems: Collection[str], field: Literal["text", "title"] = "text") -> Rows:
+        return self._gather(
+            lambda part: part.lexicons[field].follow(part.families[field].look_up(stems).tolist())
+        )
 
     def counts(self, field: Field, words: list[str], among: Mask) -> list[int]:
         """For each word, how many of these rows have it."""
@@ -88,11 +90,6 @@ class Catalogue:
         only = np.zeros(self.size, np.bool_)
         only[row] = True
         return next(compress(words, self.counts(field, words, only)), None)
-
-    def family(self, stems: Collection[str]) -> list[str]:
-        """The words that have these stems."""
-        parts = (segment for _, segment in self.parts)
-        return [word for part in parts for word in part.lexicons["text"].spell(part.families.look_up(stems))]
 
     def near(self, field: Field, word: str, edits: int) -> dict[str, int]:
         found: dict[str, int] = {}

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.search.catalogue import Mask
+from bot.search.lexicon import Rows
 from bot.search.matching import DOUBTFUL_SLIP, EXACT, TWO_SLIPS, Marks, Word
 
 Scores = NDArray[np.floating]
@@ -14,9 +15,12 @@ Scores = NDArray[np.floating]
 # 0.94 of two words, 0.62 of four, 0.27 of sixteen.
 _ENOUGH = 1.42
 _FALL = 0.6
-_HEADING_BONUS = 0.1
+_HEADING_PARTS = 10  # the heading counts again, for one part in so many
 _NOT_FAR_BEHIND = 0.6  # of the best share
-_STEPS = 600  # of weight: times EXACT, it fits two bytes
+_STEPS = (
+    500  # of weight: so few that a share fits two bytes, which are several times quicker to sum than floats
+)
+_WHOLE = _STEPS * EXACT
 _STRANGE = 2  # papers: a word that no more have may be misspelt past recognition
 
 
@@ -25,19 +29,26 @@ class Coverage:
 
     def __init__(self, words: list[Word]) -> None:
         self._content = [word for word in words if not word.is_idle]
-        self.heading = _weighed([(word.heading, word.weight) for word in words])
+        self._heading = _weighed([(word.heading, word.weight) for word in words])
         best = [np.maximum(word.heading, word.text) for word in self._content]
         # Idle words aside, from here on.
-        self.anywhere = _weighed(
+        self._anywhere = _weighed(
             [(marks, word.weight) for marks, word in zip(best, self._content, strict=True)]
         )
         self.weakest: Marks = reduce(np.minimum, best)
         self.weakest_in_heading: Marks = reduce(np.minimum, (word.heading for word in self._content))
 
+    def heading(self, rows: Rows) -> Scores:
+        return self._heading[rows] / _WHOLE
+
+    def anywhere(self, rows: Rows) -> Scores:
+        return self._anywhere[rows] / _WHOLE
+
     def on_topic(self, allowed: Mask) -> Mask:
         """Rows with every word or enough of them and, if any is allowed, those that are not far behind."""
-        share = self.anywhere + _HEADING_BONUS * self.heading
-        enough: Mask = (self.weakest >= TWO_SLIPS) | (share >= _ENOUGH * len(self._content) ** -_FALL)
+        share = self._anywhere + self._heading // _HEADING_PARTS
+        needed = int(_WHOLE * _ENOUGH * len(self._content) ** -_FALL)
+        enough: Mask = (self.weakest >= TWO_SLIPS) | (share >= needed)
         # With enough other words, a title makes up for one that is missing or doubtful.
         words, strange = len(self._content), [word for word in self._content if word.holders <= _STRANGE]
         if words > 3 or (words == 3 and any(1 not in word.slips.values() for word in strange)):
@@ -45,15 +56,15 @@ class Coverage:
         elif words == 3 or (words == 2 and len(strange) == 1):
             enough |= self.weakest_in_heading >= DOUBTFUL_SLIP
         if best := (share * (enough & allowed)).max(initial=0):
-            enough |= share >= _NOT_FAR_BEHIND * best
+            enough |= share >= int(_NOT_FAR_BEHIND * best)
         return enough
 
 
-def _weighed(weighted: list[tuple[Marks, float]]) -> Scores:
-    """The weighted mean, from 0 to 1. Summing in small integers is three times quicker than in floats."""
-    total = sum(weight for _, weight in weighted)
-    steps = [int(_STEPS * weight / total) for _, weight in weighted]
+def _weighed(weighted: list[tuple[Marks, float]]) -> NDArray[np.uint16]:
+    """The weighted mean, out of _WHOLE."""
+    running = np.cumsum([0, *(weight for _, weight in weighted)])
+    steps = np.diff(np.rint(running * _STEPS / running[-1])).astype(np.uint16)
     summed = np.zeros(len(weighted[0][0]), np.uint16)
     for (marks, _), step in zip(weighted, steps, strict=True):
-        summed += marks * np.uint16(step)
-    return summed * np.float32(1 / EXACT / sum(steps))
+        summed += marks * step
+    return summed

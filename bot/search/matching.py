@@ -1,7 +1,7 @@
 """What each typed word may mean, and how well each paper has it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
@@ -39,7 +39,7 @@ _LIKELY = 0.12
 _MOST_SLIPS = 40
 _FEW_WORDS = 4  # in a query this short, even a common word may be a slip that decides the answer
 _MANY_WORDS = 6  # in one this long, a misspelt author cannot
-_COMMON_READING = 100  # papers
+_COMMON_READING = 30  # papers
 _LONG_WORD = 8
 _IDLE_WEIGHT = 0.08  # of the rarest word's
 
@@ -68,14 +68,19 @@ def match_words(view: View, typed: list[str], reading: Reading) -> list[Word]:
     """One Word for each distinct typed word."""
     distinct = list(dict.fromkeys(typed))[:MOST_WORDS]
     content = set(distinct) - STOP_WORDS - FILLER or set(distinct) - STOP_WORDS or set(distinct)
-    words = {
-        word: _match(view, word, reading, len(content) - 1) if word in content else _match_idle(view, word)
-        for word in distinct
-    }
+    is_unfinished = reading is Reading.UNFINISHED and typed[-1] in distinct and typed[-1] not in typed[:-1]
+    words = {}
+    for word in distinct:
+        if word not in content:
+            words[word] = _match_idle(view, word)
+        elif is_unfinished and word == typed[-1] and view.count(view.catalogue.rows_starting("title", word)):
+            words[word] = _match_as_typed(view, word)
+        else:
+            words[word] = _match(view, word, reading, len(content) - 1)
     for first, second in dict.fromkeys(pairwise(typed)):
         if first in words and second in words:
             _match_joined(view, words[first], words[second])
-    if reading is Reading.UNFINISHED and typed[-1] in words and typed[-1] not in typed[:-1]:
+    if is_unfinished:
         _match_beginning(view, words[typed[-1]])
     return list(words.values())
 
@@ -141,10 +146,9 @@ def _match_as_typed(view: View, typed: str) -> Word:
     catalogue, word = view.catalogue, _unmatched(view, typed, is_idle=False)
     forms = spellings(typed)
     stems = stems_of(forms)
-    kin = [other for other in catalogue.family(stems) if other not in forms]
-    word.text[catalogue.rows("text", kin)] = SAME_STEM
+    word.text[catalogue.rows_of_stems(stems)] = SAME_STEM
     word.text[catalogue.rows("text", forms)] = EXACT
-    word.heading[catalogue.rows("title", kin)] = SAME_STEM
+    word.heading[catalogue.rows_of_stems(stems, "title")] = SAME_STEM
     _mark_heading(view, word, forms, EXACT)
     word.holders = int(np.count_nonzero(((word.text | word.heading) > 0) & view.visible))
     word.in_headings = int(np.count_nonzero((word.heading > 0) & view.visible))
@@ -156,8 +160,14 @@ def _match_as_typed(view: View, typed: str) -> Word:
 def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
     # Each further edit costs several times more to search, and a long query can spare a word.
     enough = _SLIP_ODDS * (_COMMON_READING if others < _FEW_WORDS else 0)
+    near: dict[str, int] = {}
+    odds: dict[str, float] = {}
     for reach in range(1, edits + 1):
-        near, odds = _readings(view, word.typed, reach, people=others < _MANY_WORDS)
+        fields: list[Field] = ["text"]
+        if others < _MANY_WORDS and len(word.typed) >= _LONG_WORD * (reach - 1):
+            fields += ["surname", "given"] if reach == 1 else ["surname"]
+        for meant, likelihood in _readings(view, word.typed, reach, fields):
+            near[meant], odds[meant] = reach, odds.get(meant, 0) + likelihood
         if sum(odds.values()) > (enough if reach == 1 else 0):
             break
     if not odds:
@@ -205,22 +215,15 @@ def _slip_quality(typed: str, meant: str, edits: int, *, is_doubtful: bool) -> i
     return ONE_SLIP if ease_of_slip(typed, meant) >= EASY_SLIP else _ODD_SLIP
 
 
-def _readings(view: View, typed: str, edits: int, *, people: bool) -> tuple[dict[str, int], dict[str, float]]:
-    """Each other word that the view has within so many edits: its distance, and the odds that it is meant."""
-    near: dict[str, int] = {}
-    odds: dict[str, float] = {}
-    reach: dict[Field, int] = {"text": edits}
-    if people:
-        reach |= {"surname": 1 + (len(typed) >= _LONG_WORD), "given": 1}
-    for where, most in reach.items():
-        found = view.catalogue.near(where, typed, min(most, edits))
-        found.pop(typed, None)
-        for meant, count in zip(found, view.catalogue.counts(where, list(found), view.visible), strict=True):
+def _readings(view: View, typed: str, edits: int, fields: list[Field]) -> Iterator[tuple[str, float]]:
+    """Each word that the view has just so many edits away, with the odds that it is meant."""
+    for where in fields:
+        near = view.catalogue.near(where, typed, edits)
+        found = [meant for meant, distance in near.items() if distance == edits]
+        for meant, count in zip(found, view.catalogue.counts(where, found, view.visible), strict=True):
             if count:
-                near[meant] = found[meant]
-                ease = ease_of_slip(typed, meant) if near[meant] == 1 else _SLIP_ODDS ** (near[meant] - 1) / 2
-                odds[meant] = odds.get(meant, 0) + count * _SLIP_ODDS * ease
-    return near, odds
+                ease = ease_of_slip(typed, meant) if edits == 1 else _SLIP_ODDS ** (edits - 1) / 2
+                yield meant, count * _SLIP_ODDS * ease
 
 
 def _match_joined(view: View, first: Word, second: Word) -> None:
@@ -242,7 +245,7 @@ def _match_phrase(view: View, word: Word, stems: list[str]) -> bool:
     catalogue = view.catalogue
     rows = np.flatnonzero(np.all([view.mask(catalogue.rows_of_stems([stem])) for stem in stems], axis=0))
     if len(rows):
-        in_titles = [view.mask(catalogue.rows("title", catalogue.family([stem]))) for stem in stems]
+        in_titles = [view.mask(catalogue.rows_of_stems([stem], "title")) for stem in stems]
         _mark(word.heading, np.flatnonzero(np.all(in_titles, axis=0)), _SPELT_OUT)
         _mark(word.text, rows, _SPELT_OUT)
         word.spelt_out = stems
@@ -251,9 +254,9 @@ def _match_phrase(view: View, word: Word, stems: list[str]) -> bool:
 
 def _match_beginning(view: View, word: Word) -> None:
     catalogue, typed = view.catalogue, word.typed
-    if len(typed) > 3 and allowed_edits(typed):
-        _mark(word.heading, catalogue.rows_starting_nearly("title", typed), TWO_SLIPS)
     in_titles = catalogue.rows_starting("title", typed)
+    if len(typed) > 3 and allowed_edits(typed) and is_rare(view, view.count(in_titles)):
+        _mark(word.heading, catalogue.rows_starting_nearly("title", typed), TWO_SLIPS)
     _mark(word.heading, in_titles, _JOINED)
     _mark(word.heading, catalogue.rows_starting("surname", typed), ONE_SLIP)
     in_text = catalogue.rows_starting("text", typed) if len(typed) > 2 else in_titles

@@ -30,13 +30,13 @@ _MOST_INITIALS = 20
 
 
 class Naming:
-    """`strength` is what each row gains."""
+    """`strengths` is what each visible row gains."""
 
     def __init__(self, view: View, query: Query, coverage: Coverage) -> None:
         self._view, self._query, self._coverage = view, query, coverage
         self._slips: dict[int, str] = {}
         self._is_guess = False
-        self.strength: Scores = np.zeros(view.catalogue.size, np.float32)
+        self.strengths: dict[int, float] = {}
         self._is_short = len(query.words) <= MAX_NAME_WORDS and len(query.squashed.encode()) < KEY_BYTES
         if self._is_short:
             self._give_by_name(query.squashed, 1)
@@ -48,7 +48,7 @@ class Naming:
     def add_guesses(self, words: list[Word]) -> None:
         """When no paper has the name as typed, it may be a title's initials, or misspelt."""
         view, typed = self._view, self._query.squashed
-        if not self._is_short or np.any((self.strength > HINT) & view.visible) or typed.isdigit():
+        if not self._is_short or max(self.strengths.values(), default=0) > HINT or typed.isdigit():
             return
         users = (self._coverage.weakest >= SAME_STEM) & view.visible
         if len(words) == 1:
@@ -68,13 +68,23 @@ class Naming:
                     gainers = self._give_by_name(name, share * (_SLIPPED_FROM_A_WORD if users.any() else 1))
                     self._slips |= dict.fromkeys(gainers, name)
 
+    def strength(self, rows: Rows) -> Scores:
+        """Of ascending rows."""
+        named, found = np.fromiter(self.strengths, np.intp), np.zeros(len(rows))
+        places = rows.searchsorted(named)
+        among = rows.searchsorted(named, "right") > places
+        found[places[among]] = np.fromiter(self.strengths.values(), np.float64)[among]
+        return found
+
     def slip(self, row: int) -> str | None:
         """The row's name, if the query misspelt it."""
         return self._slips.get(row)
 
     def is_doubtful(self, row: int, others: Mask) -> bool:
         """Whether the name is only a guess, fits another paper as well, or is a topic."""
-        is_shared = np.any(others & (self.strength >= self.strength[row]))
+        is_shared = any(
+            others[other] and gain >= self.strengths[row] for other, gain in self.strengths.items()
+        )
         return bool(
             self._is_guess or is_shared or self._is_topic(self.slip(row) or self._query.squashed, others)
         )
@@ -102,8 +112,7 @@ class Naming:
             # An abstract that seems to coin a name which many titles use is only explaining it.
             if claims and not (field == "coined" and self._is_topic(name, view.visible)):
                 gain = share * strength / math.sqrt(claims)
-                gainers += rows[self.strength[rows] < gain].tolist()
-                self._give(rows, gain)
+                gainers += self._give(rows, gain)
         return gainers
 
     def _give_by_author(self) -> None:
@@ -123,5 +132,8 @@ class Naming:
                 self._give(np.array([row]), _INITIALS)
                 self._is_guess |= not users[row]
 
-    def _give(self, rows: Rows, strength: float) -> None:
-        self.strength[rows] = np.maximum(self.strength[rows], strength)
+    def _give(self, rows: Rows, strength: float) -> list[int]:
+        visible = rows[self._view.visible[rows]].tolist()
+        gainers = [row for row in visible if self.strengths.get(row, 0) < strength]
+        self.strengths |= dict.fromkeys(gainers, strength)
+        return gainers

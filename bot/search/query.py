@@ -15,6 +15,7 @@ _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _DAMPING = 0.75  # a rare word of a description is often not the word that the paper itself used
 _SPELT_OUT = 0.6  # of a word's weight, for a phrase that says the same
 _MOST_BESIDE_QUOTES = 6  # words: in a longer sentence, quotes are only punctuation
+_MOST_PAIRS = 5
 _NEIGHBOURS = 0.08  # what two words add by standing together as typed, as a share of their mean weight
 _COMPOUND = 0.6  # the same for words typed with no space between: SE(3), v4.4, text-to-image
 
@@ -42,17 +43,17 @@ class Query:
         return "".join(self.words)
 
     def pair_weights(self, words: list[Word], slop: int = 0) -> dict[Phrase, float]:
-        """What BM25 is asked for besides the words: each two of them that were typed side by side."""
+        """What BM25 is asked for besides the words: the weightiest pairs typed side by side."""
         shares = _shares(words)
         stems = {word.typed: likeliest_stem(word) for word in words if word.stems}
         placed = [(at, typed) for at, typed in enumerate(self.words) if typed in shares][:MOST_WORDS]
-        weights = {}
+        weights: dict[Phrase, float] = {}
         for (at, first), (then, second) in pairwise(placed):
             if first in stems and second in stems and then - at <= 2 + slop:
                 gain = _COMPOUND if (first, second) in self.compounded else _NEIGHBOURS
                 pair = Phrase(((0, stems[first]), (then - at, stems[second])), slop)
                 weights[pair] = gain * (shares[first] + shares[second]) / 2
-        return weights
+        return dict(sorted(weights.items(), key=lambda item: -item[1])[:_MOST_PAIRS])
 
 
 def word_weights(words: list[Word]) -> dict[Phrase, float]:

@@ -18,6 +18,7 @@ from bot.search.naming import HINT, Naming
 from bot.search.query import Query, likeliest_stem, word_weights
 from bot.search.sureness import Evidence, is_sure
 from bot.search.view import View
+from bot.search.whole_titles import by_whole_title
 from bot.search.words import STOP_WORDS, stems_of
 
 Cosines = Callable[[str], Scores | None]
@@ -37,7 +38,7 @@ _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
 _NEARLY_A_TITLE = 0.9
 
 _MOST_CANDIDATES = 200
-_FEWEST_CANDIDATES = 30
+_FEWEST_CANDIDATES = 15
 _FINALISTS = 20
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list
 
@@ -52,6 +53,8 @@ def rank(view: View, allowed: Mask, query: Query, limit: int, cosines: Cosines, 
     catalogue = view.catalogue
     if addresses := typed_addresses(query.text):
         return _all_of(view, allowed & view.mask(catalogue.rows("address", addresses)), limit)
+    if reading is Reading.WHOLE and (ranking := by_whole_title(view, allowed, query, limit)):
+        return ranking
     if not STOP_WORDS.issuperset(query.words):
         return _Search(view, allowed, query, reading).ranking(limit, cosines)
     # Stop words or emoji alone find only a paper that has them for its title, or as its start while typing.
@@ -101,7 +104,7 @@ class _Search:
         scores = self._scores(rows, likeness)
         if meaning is not None:
             scores = scores + _MEANING * with_gaps_filled(meaning[rows], scores)
-        if not self._is_settled(likeness):
+        if not self._is_settled(rows, likeness):
             finalists = np.sort(view.order(rows, scores)[:_FINALISTS])
             scores[finalists] += view.catalogue.bm25(self.query.pair_weights(self.words), rows[finalists])
             scores[finalists] += _OF_THE_TITLE * self._share_of([titles[place] for place in finalists])
@@ -112,13 +115,15 @@ class _Search:
 
     def _candidates(self, limit: int) -> Rows:
         """The likeliest rows by what is known of all of them, which leaves out BM25 and word order."""
-        coverage, named = self.coverage, self.naming.strength
-        eligible = self.allowed & (coverage.on_topic(self.allowed) | (named > 0))
-        rough = coverage.anywhere + (_MOSTLY_IN_HEADING + _PARTLY_IN_HEADING) * coverage.heading**2 + named
-        rough += np.float32(_ALL_IN_HEADING) * (coverage.weakest_in_heading > 0)
-        rough -= self.view.catalogue.title_lengths / 10_000  # among equals, the shorter title
-        hopeful = int(np.count_nonzero(eligible & (rough > (rough * eligible).max(initial=0) - _HOPELESS)))
-        return self.view.best(rough, eligible, max(limit, _FEWEST_CANDIDATES, min(hopeful, _MOST_CANDIDATES)))
+        coverage, eligible = self.coverage, self.coverage.on_topic(self.allowed)
+        eligible[list(self.naming.strengths)] = True
+        rows = np.flatnonzero(eligible & self.allowed)
+        rough = coverage.anywhere(rows) + self.naming.strength(rows)
+        rough += (_MOSTLY_IN_HEADING + _PARTLY_IN_HEADING) * coverage.heading(rows) ** 2
+        rough += _ALL_IN_HEADING * (coverage.weakest_in_heading[rows] > 0)
+        rough -= self.view.catalogue.title_lengths[rows] / 10_000  # among equals, the shorter title
+        hopeful = int(np.count_nonzero(rough > rough.max(initial=0) - _HOPELESS))
+        return self.view.cut(rows, rough, max(limit, _FEWEST_CANDIDATES, min(hopeful, _MOST_CANDIDATES)))
 
     def _is_a_description(self, rows: Rows) -> bool:
         is_long = len(self.content) >= _DESCRIBING_WORDS
@@ -126,20 +131,21 @@ class _Search:
 
     def _scores(self, rows: Rows, likeness: Scores) -> Scores:
         coverage = self.coverage
-        heading = coverage.heading[rows]
+        heading = coverage.heading(rows)
         fidelity = np.prod([word.heading[rows] / EXACT for word in self.content], axis=0)
         scores = self.view.catalogue.bm25(word_weights(self.words), rows)
         scores *= _WHILE_TYPING if self.unfinished else 1
-        scores += self.naming.strength[rows] + _ANYWHERE * coverage.anywhere[rows]
+        scores += self.naming.strength(rows) + _ANYWHERE * coverage.anywhere(rows)
         scores += _PARTLY_IN_HEADING * heading + _MOSTLY_IN_HEADING * heading**4
         scores += _ALL_IN_HEADING * np.sqrt(fidelity)
         scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
         scores += _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
         return scores
 
-    def _is_settled(self, likeness: Scores) -> bool:
-        """Phrases are the slowest thing to score, and likeness to a title has already weighed word order."""
-        return self.unfinished or bool(likeness.max() > _NEARLY_A_TITLE)
+    def _is_settled(self, rows: Rows, likeness: Scores) -> bool:
+        """Phrases are the slowest thing to score, and cannot change much when one title is the answer."""
+        is_alone = np.count_nonzero(self.coverage.weakest_in_heading[rows]) == 1
+        return self.unfinished or bool(is_alone or likeness.max() > _NEARLY_A_TITLE)
 
     def _all_in_heading(self, rows: Rows) -> Mask:
         return np.asarray(np.all([word.heading[rows] for word in self.words], axis=0))
@@ -172,7 +178,8 @@ class _Search:
         return holders
 
     def _evidence(self, rows: Rows, scores: Scores, likeness: float) -> Evidence:
-        coverage, row, typed = self.coverage, rows[0], self.query.squashed
+        coverage, row, typed = self.coverage, int(rows[0]), self.query.squashed
+        is_named = self.naming.strengths.get(row, 0) > HINT
         others = self.allowed.copy()
         others[row] = False
         title = self.view.catalogue.titles(rows[:1])[0].split()
@@ -184,8 +191,8 @@ class _Search:
         return Evidence(
             words=len(self.content),
             lead=float(scores[0] - (scores[1] if len(rows) > 1 else 0)),
-            is_named=bool(self.naming.strength[row] > HINT),
-            is_name_doubtful=self.naming.is_doubtful(row, others),
+            is_named=is_named,
+            is_name_doubtful=is_named and self.naming.is_doubtful(row, others),
             likeness=float(likeness),
             opens_a_part=any(fuzz.ratio(typed, part) / 100 > _NEARLY_A_TITLE for part in parts),
             by_author=any(word.heading[row] > word.text[row] for word in self.content),
@@ -194,12 +201,12 @@ class _Search:
             weakest=int(coverage.weakest[row]),
             heading_rivals=rivals(coverage.weakest_in_heading),
             rivals=rivals(coverage.weakest),
-            next_coverage=float((coverage.anywhere * others).max()),
+            next_coverage=float(coverage.anywhere(rows[1:]).max(initial=0)),
         )
 
     def _corrections(self, row: int) -> dict[str, str]:
         if name := self.naming.slip(row):
             return {" ".join(self.query.words): name}
-        if self.naming.strength[row]:  # spelt as the name is, whatever its words are near to
+        if row in self.naming.strengths:  # spelt as the name is, whatever its words are near to
             return {}
         return {word.typed: meant for word in self.words if (meant := correction(self.view, word, row))}

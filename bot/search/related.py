@@ -74,7 +74,7 @@ def _on_one_topic(view: View, query: Query) -> tuple[Rows, Scores]:
     scores = view.catalogue.bm25(word_weights(subject), rows)
     is_good = (scores >= _WELL_MATCHED) | (coverage.weakest_in_heading[rows] > 0) | (len(subject) < 2)
     is_good[~is_good] = view.catalogue.bm25(query.pair_weights(subject, _NEARBY), rows[~is_good]) > 0
-    return rows[is_good], (scores + coverage.anywhere[rows] + coverage.heading[rows])[is_good]
+    return rows[is_good], (scores + coverage.anywhere(rows) + coverage.heading(rows))[is_good]
 
 
 def _is_mostly_text(marks: NDArray[np.uint8]) -> bool:

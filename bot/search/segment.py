@@ -49,6 +49,7 @@ COLUMNS = np.dtype(
         ("has_abstract", np.bool_),
     ]
 )
+_STEMMED: tuple[Field, ...] = ("text", "title")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
 
@@ -70,7 +71,10 @@ class Segment:
             self.lexicons: dict[Field, Lexicon] = {
                 field: Lexicon(*_unpack(arrays, field, Lexicon._fields)) for field in get_args(Field)
             }
-            self.families = Lexicon(*_unpack(arrays, "families", Lexicon._fields))  # stem -> keys of `text`
+            # From a stem to the numbers of a lexicon's keys.
+            self.families: dict[Field, Lexicon] = {
+                field: Lexicon(*_unpack(arrays, f"{field}.families", Lexicon._fields)) for field in _STEMMED
+            }
             self.directories: dict[Roll, Directory] = {
                 roll: Directory(arrays, roll) for roll in get_args(Roll)
             }
@@ -108,9 +112,10 @@ def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]], size: int) 
     by_surname = [[*surname, "".join(surname)] if len(surname) > 1 else surname for _, surname in people]
     lexicons["surname"] = _through(by_surname, authors.values(), len(columns))
     lexicons["given"] = _through([given for given, _ in people], authors.values(), len(columns))
-    vocabulary = lexicons["text"].spell(np.arange(len(lexicons["text"].keys)))
     arrays = {"columns": np.array(columns, COLUMNS), **_pack("titles", Strings.of(titles))}
-    arrays |= _pack("families", lexicon_of(stems_of([word]) for word in vocabulary))
+    for field in _STEMMED:
+        vocabulary = lexicons[field].spell(np.arange(len(lexicons[field].keys)))
+        arrays |= _pack(f"{field}.families", lexicon_of(stems_of([word]) for word in vocabulary))
     arrays |= _directory("authors", authors, (given + surname for given, surname in people))
     arrays |= _directory("venues", venues, map(words_of, venues))
     for field, lexicon in lexicons.items():

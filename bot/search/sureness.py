@@ -30,7 +30,7 @@ class Evidence:
     weakest: int
     heading_rivals: int
     rivals: int
-    next_coverage: float  # the most of the query that any other paper has
+    next_coverage: float  # the most of the query that any other hit has
 
 
 def is_sure(hit: Evidence) -> bool:

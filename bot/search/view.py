@@ -49,13 +49,17 @@ class View:
         catalogue = self.catalogue
         return np.lexsort((catalogue.paper_ids[rows], -catalogue.years[rows], -scores.round(5)))
 
-    def best(self, scores: NDArray[np.floating], among: Mask, most: int) -> Rows:
-        """The rows with the highest scores, ascending."""
+    def best(self, scores: NDArray[np.number], among: Mask, most: int) -> Rows:
+        """Given every row's score, the best of these rows, ascending."""
         rows = np.flatnonzero(among)
-        if len(rows) > most:
-            rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
-            rows = np.sort(rows[self.order(rows, scores[rows])[:most]])
-        return rows
+        return self.cut(rows, scores[rows].astype(np.float64), most)
+
+    def cut(self, rows: Rows, scores: NDArray[np.floating], most: int) -> Rows:
+        """Given the scores of some ascending rows, the best of them, ascending."""
+        if len(rows) <= most:
+            return rows
+        close = np.flatnonzero(scores >= np.partition(scores, -most)[-most])
+        return np.sort(rows[close[self.order(rows[close], scores[close])[:most]]])
 
 
 class Views:

@@ -272,3 +272,13 @@ def test_a_real_word_is_not_padded_with_its_neighbours(shelf):
     cats = shelf.add("Herding Cats")
     assert shelf.found("cats") == [cats.id]
     assert shelf.found("goats") == []
+
+
+def test_a_whole_title_is_sure_only_when_no_other_is_as_near(shelf):
+    first = shelf.add("Counting Sheep with Sparse Kernels")
+    ranking = shelf.find("countng sheep with sparse kernel")
+    assert (ids(ranking.hits), ranking.confident) == ([first.id], True)
+    assert ranking.corrections == {"countng": "counting"}
+    assert shelf.found("counting sheep with sparse kernels", year=1999) == []
+    shelf.add("Counting Sheep with Sparse Kernels", year=2020)
+    assert not shelf.find("countng sheep with sparse kernel").confident
