@@ -32,6 +32,7 @@ from storage.errors import PaperdayError, StorageError
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 Shards = int | Literal["auto"]
+LAST_ANSWERS_SECONDS = 2
 SUGGESTIONS_AT_ONCE = 4  # so that a flood of typing leaves room for commands and posts
 
 # Otherwise every start warns that voice will not work.
@@ -64,6 +65,7 @@ class Paperday(discord.Client):
         self.last_loads: dict[int, str] = {}  # by server, for `status`
         self.closing: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._answering: set[asyncio.Task[Any]] = set()
         self._message_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def setup_hook(self) -> None:
@@ -111,6 +113,12 @@ class Paperday(discord.Client):
         task.add_done_callback(self._tasks.discard)
         return task
 
+    def finish_before_closing(self) -> None:
+        """The calling task answers an interaction, so `close` gives it a moment before pulling its parts away."""
+        if task := asyncio.current_task():
+            self._answering.add(task)
+            task.add_done_callback(self._answering.discard)
+
     def message_lock(self, interaction: Interaction) -> asyncio.Lock:
         return self._message_locks.setdefault(
             interaction.message.id if interaction.message else 0, asyncio.Lock()
@@ -121,23 +129,26 @@ class Paperday(discord.Client):
         self.closing = self.closing or asyncio.create_task(self._close())
         await asyncio.shield(self.closing)
 
-    async def _cancel_background_work(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
     async def _close(self) -> None:
         self.upkeep.stop()
         self.poster.stop()
         try:
             # Loads first: a post in flight may be waiting for the database.
-            await self._cancel_background_work()
+            await _cancel(self._tasks)
             await self.poster.close()
-            await self._cancel_background_work()
+            if self._answering:
+                await asyncio.wait(self._answering, timeout=LAST_ANSWERS_SECONDS)
+            await _cancel(self._answering | self._tasks)
             await super().close()
         finally:
             await self.library.close()
             await self.db.close()
+
+
+async def _cancel(tasks: Collection[asyncio.Task[Any]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 class ShardedPaperday(Paperday, discord.AutoShardedClient):

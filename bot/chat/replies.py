@@ -42,6 +42,7 @@ def answered(handler: Callable[..., Awaitable[None]]) -> Callable[..., Coroutine
 
     @wraps(handler)
     async def run(interaction: Interaction, *arguments: Any, **options: Any) -> None:
+        interaction.client.finish_before_closing()
         # Deferring only when slow lets a quick answer take one request.
         _turn(interaction).timer = asyncio.get_running_loop().call_later(
             DEFER_AFTER_SECONDS, lambda: interaction.client.spawn(_guarded(interaction, defer(interaction)))

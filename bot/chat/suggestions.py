@@ -12,7 +12,7 @@ from bot.chat.messages.parts import byline
 from bot.chat.replies import Interaction, handle_error
 from bot.club.following import label
 from bot.digest.wording import suggest_zones
-from bot.library.finding import LONGEST_QUERY, reference
+from bot.library.finding import LONGEST_QUERY, NO_FILTERS, reference
 from bot.search.asking import Filters
 from storage.models import SHARED, Paper
 
@@ -28,6 +28,7 @@ def autocomplete(offer: Callable[[Interaction, str], Awaitable[Offers]]) -> Auto
     """Keeps (name, value) pairs within Discord's limits, and errors within the one handler."""
 
     async def callback(interaction: Interaction, typed: str) -> list[Choice[Any]]:
+        interaction.client.finish_before_closing()
         stale_at = time.monotonic() + LONGEST_WAIT_SECONDS
         try:
             async with interaction.client.suggesting:
@@ -60,7 +61,7 @@ async def papers(interaction: Interaction, typed: str) -> Offers:
     year = given.year if isinstance(given.year, int) else None
     filters = Filters(given.venue or "", year, given.author or "", given.has_code)
     offers = _offered((await client.library.complete(typed, guild_id, filters)).papers)
-    if typed.strip() or guild_id == SHARED:
+    if typed.strip() or filters != NO_FILTERS or guild_id == SHARED:
         return offers
     posted = await client.club.history(guild_id, limit=5)
     today = [paper for paper, posting in posted[:1] if await client.desk.is_today(guild_id, posting)]
@@ -109,9 +110,9 @@ async def hidden(interaction: Interaction, typed: str) -> Offers:
 @autocomplete
 async def follows(interaction: Interaction, typed: str) -> Offers:
     theirs = await interaction.client.following.of(interaction.user.id)
-    offers = [(label(follow), follow.subject) for follow in theirs] + [("everything", "everything")] * bool(
-        theirs
-    )
+    offers = [(label(follow), follow.subject) for follow in theirs]
+    if offers:
+        offers.append(("everything", "everything"))
     return [offer for offer in offers if typed.lower() in offer[0].lower()]
 
 
