@@ -108,6 +108,9 @@ class Catalog:
             )
         )
 
+    def current_id(self, paper_id: int) -> int:
+        return int(self._column("SELECT coalesce(merged_into, id) FROM papers WHERE id = ?", paper_id)[0])
+
     def paper_ids(self, guild_id: int) -> set[int]:
         return set(self._column("SELECT paper_id FROM versions WHERE guild_id = ?", guild_id))
 
@@ -190,6 +193,12 @@ class Catalog:
         self._db.executemany("UPDATE records SET paper_id = ?2 WHERE paper_id = ?1", pairs)
         self._db.executemany("DELETE FROM versions WHERE paper_id = ?", [(merged,) for merged in survivors])
         merged_ids = (as_json(list(survivors)),)
+        self._db.execute(  # where both were in a queue, the one that stays takes over the other's pin
+            f"""INSERT INTO nominations SELECT guild_id, merged_into, user_id, note, nominated_at, pin
+                FROM nominations JOIN papers ON id = paper_id WHERE paper_id {_AMONG} AND pin IS NOT NULL
+                ON CONFLICT DO UPDATE SET pin = coalesce(pin, excluded.pin)""",
+            merged_ids,
+        )
         for table in _FOLLOW_A_MERGE:
             self._db.execute(
                 f"""UPDATE OR IGNORE {table} SET paper_id = (SELECT merged_into FROM papers WHERE id = paper_id)

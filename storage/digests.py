@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from storage.database import Database
 from storage.encoding import as_json
+from storage.papers import CURRENT_ID
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 Stock = Literal["plenty", "low", "out"]
@@ -93,7 +94,9 @@ class Digests:
         await self._db.write("UPDATE digests SET planned = ? WHERE channel_id = ?", as_json(pick), channel_id)
 
     async def skip(self, guild_id: int, paper_id: int) -> None:
-        await self._db.write("INSERT OR IGNORE INTO skipped_papers VALUES (?, ?)", guild_id, paper_id)
+        await self._db.write(
+            f"INSERT OR IGNORE INTO skipped_papers VALUES (?1, {CURRENT_ID})", guild_id, paper_id
+        )
 
     async def used_papers(self, guild_id: int) -> set[int]:
         """What the server has posted, is posting or has skipped."""

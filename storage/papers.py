@@ -7,6 +7,9 @@ from storage.encoding import as_json, decode_paper
 from storage.models import SHARED, Paper
 from storage.sources import SELECT_SOURCES, Source
 
+CURRENT_ID = "(SELECT coalesce(merged_into, id) FROM papers WHERE id = ?2)"
+"""The paper in a statement's second parameter. A write may have waited for a load that merged it away."""
+
 
 class Papers:
     def __init__(self, db: Database) -> None:
@@ -45,11 +48,13 @@ class Papers:
         return await self._db.column("SELECT paper_id FROM hidden_papers WHERE guild_id = ?", guild_id)
 
     async def hide(self, guild_id: int, paper_id: int) -> None:
-        await self._db.write("INSERT OR IGNORE INTO hidden_papers VALUES (?, ?)", guild_id, paper_id)
+        await self._db.write(
+            f"INSERT OR IGNORE INTO hidden_papers VALUES (?1, {CURRENT_ID})", guild_id, paper_id
+        )
 
     async def unhide(self, guild_id: int, paper_id: int) -> None:
         await self._db.write(
-            "DELETE FROM hidden_papers WHERE guild_id = ? AND paper_id = ?", guild_id, paper_id
+            f"DELETE FROM hidden_papers WHERE guild_id = ?1 AND paper_id = {CURRENT_ID}", guild_id, paper_id
         )
 
     async def sources(self, guild_id: int = SHARED) -> list[Source]:

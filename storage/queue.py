@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from storage.database import Database, Queries
 from storage.encoding import as_json
+from storage.papers import CURRENT_ID
 from storage.taste import REACT
 
 Nominated = Literal["nominated", "voted", "too_many", "posted"]
@@ -19,12 +20,15 @@ class Nomination(Struct, frozen=True):
     votes: int
 
 
-_POSTED = "SELECT 1 FROM posted_papers WHERE guild_id = ?1 AND paper_id = ?2"
-_QUEUED = "SELECT 1 FROM nominations WHERE guild_id = ?1 AND paper_id = ?2"
-_VOTE = f"INSERT OR IGNORE INTO votes SELECT ?1, ?2, ?3 WHERE EXISTS ({_QUEUED})"
+_THIS_PAPER = f"guild_id = ?1 AND paper_id = {CURRENT_ID}"
+_POSTED = f"SELECT 1 FROM posted_papers WHERE {_THIS_PAPER}"
+_QUEUED = f"SELECT paper_id FROM nominations WHERE {_THIS_PAPER}"
+_VOTE = f"INSERT OR IGNORE INTO votes SELECT ?1, {CURRENT_ID}, ?3 WHERE EXISTS ({_QUEUED})"
 # A merge can leave a nomination on a paper that has been posted.
 _OPEN = "guild_id = ?1 AND paper_id NOT IN (SELECT paper_id FROM posted_papers WHERE guild_id = ?1)"
-_VISIBLE = "paper_id NOT IN (SELECT paper_id FROM hidden_papers WHERE guild_id = ?1)"
+# The nomination of a paper that is hidden, or whose source is gone, waits for it to come back.
+_VISIBLE = """paper_id NOT IN (SELECT paper_id FROM hidden_papers WHERE guild_id = ?1) AND EXISTS (
+    SELECT 1 FROM versions WHERE paper_id = nominations.paper_id AND +guild_id IN (0, ?1) AND listed)"""
 
 
 async def leave_queue(change: Queries, guild_id: int, paper_ids: list[int]) -> None:
@@ -65,7 +69,7 @@ class Queue:
                 if await change.value(theirs, guild_id, user_id) >= most:
                     return "too_many"
                 await change.rows(
-                    "INSERT INTO nominations VALUES (?, ?, ?, ?, ?, NULL)",
+                    f"INSERT INTO nominations VALUES (?1, {CURRENT_ID}, ?3, ?4, ?5, NULL)",
                     guild_id,
                     paper_id,
                     user_id,
@@ -80,7 +84,7 @@ class Queue:
         await self._db.write(_VOTE, guild_id, paper_id, user_id)
 
     async def take_back_vote(self, guild_id: int, paper_id: int, user_id: int) -> None:
-        sql = "DELETE FROM votes WHERE guild_id = ? AND paper_id = ? AND user_id = ?"
+        sql = f"DELETE FROM votes WHERE {_THIS_PAPER} AND user_id = ?3"
         await self._db.write(sql, guild_id, paper_id, user_id)
 
     async def pin(self, guild_id: int, paper_id: int, now: int) -> bool:
@@ -88,7 +92,8 @@ class Queue:
         return bool(
             await self._db.write(
                 f"""INSERT INTO nominations
-                    SELECT ?1, ?2, NULL, '', ?3, (SELECT 1 + coalesce(max(pin), 0) FROM nominations WHERE guild_id = ?1)
+                    SELECT ?1, {CURRENT_ID}, NULL, '', ?3,
+                           (SELECT 1 + coalesce(max(pin), 0) FROM nominations WHERE guild_id = ?1)
                     WHERE NOT EXISTS ({_POSTED})
                     ON CONFLICT DO UPDATE SET pin = coalesce(pin, excluded.pin) RETURNING 1""",
                 *(guild_id, paper_id, now),
@@ -97,10 +102,8 @@ class Queue:
 
     async def drop(self, guild_id: int, paper_id: int) -> bool:
         async with self._db.transaction() as change:
-            queued = await change.value(_QUEUED, guild_id, paper_id)
-            await leave_queue(change, guild_id, [paper_id])
+            queued = await change.column(_QUEUED, guild_id, paper_id)
+            await leave_queue(change, guild_id, queued)
             if queued:  # or a nomination that was turned down would go on steering the picks
-                await change.rows(
-                    "DELETE FROM reactions WHERE guild_id = ? AND paper_id = ?", guild_id, paper_id
-                )
+                await change.rows(f"DELETE FROM reactions WHERE {_THIS_PAPER}", guild_id, paper_id)
             return bool(queued)

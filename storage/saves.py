@@ -1,6 +1,7 @@
 """Each member's reading list."""
 
 from storage.database import Database
+from storage.papers import CURRENT_ID
 
 
 class Saves:
@@ -16,13 +17,18 @@ class Saves:
 
     async def add(self, user_id: int, paper_id: int, now: int) -> bool:
         """False if it was there already."""
-        sql = "INSERT OR IGNORE INTO saves (user_id, paper_id, saved_at) VALUES (?, ?, ?) RETURNING 1"
+        sql = f"INSERT OR IGNORE INTO saves (user_id, paper_id, saved_at) VALUES (?1, {CURRENT_ID}, ?3) RETURNING 1"
         return bool(await self._db.write(sql, user_id, paper_id, now))
 
     async def mark(self, user_id: int, paper_id: int, *, read: bool) -> None:
         await self._db.write(
-            "UPDATE saves SET read = ? WHERE user_id = ? AND paper_id = ?", read, user_id, paper_id
+            f"UPDATE saves SET read = ?3 WHERE user_id = ?1 AND paper_id = {CURRENT_ID}",
+            user_id,
+            paper_id,
+            read,
         )
 
     async def remove(self, user_id: int, paper_id: int) -> None:
-        await self._db.write("DELETE FROM saves WHERE user_id = ? AND paper_id = ?", user_id, paper_id)
+        await self._db.write(
+            f"DELETE FROM saves WHERE user_id = ?1 AND paper_id = {CURRENT_ID}", user_id, paper_id
+        )

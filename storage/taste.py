@@ -1,8 +1,9 @@
 """What each server liked and disliked."""
 
 from storage.database import Database
+from storage.papers import CURRENT_ID
 
-REACT = "INSERT OR REPLACE INTO reactions VALUES (?, ?, ?, ?)"
+REACT = f"INSERT OR REPLACE INTO reactions VALUES (?1, {CURRENT_ID}, ?3, ?4)"
 
 
 class Reactions:

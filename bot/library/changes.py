@@ -87,7 +87,7 @@ def import_upload(job: Job, *, guild_id: int, name: str, data: bytes) -> Report:
     state = outcome(name, reading)
     if not reading.records:
         raise SourceError("\n".join([f"No papers were found in {name}.", *state.problems[:5]]))
-    records, pending = with_known_links(job.catalog, key, reading.records)
+    records, pending = with_known_links(job.catalog, [key], reading.records)
     if len(pending) > MOST_LINKS_IN_AN_UPLOAD:
         raise SourceError(
             f"An upload can list at most {MOST_LINKS_IN_AN_UPLOAD:,} ids or links. Split {name}."
@@ -164,6 +164,7 @@ def remove_source(job: Job, *, name: str) -> Report:
 def edit_paper(job: Job, *, guild_id: int, paper_id: int, fields: dict[str, Any] | None) -> Report:
     """Correct some fields for one server, or with None go back to what the sources say."""
     with job.catalog.transaction():
+        paper_id = job.catalog.current_id(paper_id)  # the load ahead of this one may have merged it
         earlier = job.catalog.edits(guild_id).get(paper_id, {})
         job.catalog.save_edit(guild_id, paper_id, {} if fields is None else earlier | fields)
         make_plan(job.catalog, guild_id, job.now, touched=[paper_id]).write(job.catalog)

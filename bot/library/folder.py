@@ -84,13 +84,14 @@ def _mark(stat: os.stat_result) -> str:
 
 def read_changes(catalog: Catalog, found: Survey, progress: Progress, *, force: bool) -> list[Update]:
     known = catalog.sources(SHARED)
-    updates = [Update(key, None, whole=True) for key in found.vanished(known)]
+    vanished = found.vanished(known)
+    updates = [Update(key, None, whole=True) for key in vanished]
     for key in found.files if force else found.changed(known):
         progress(f"Reading {key.name}")
         source = known.get(key)
         earlier = source.state if source else SourceState()
         try:
-            update = _read(catalog, key, *found.files[key], SourceState() if force else earlier)
+            update = _read(catalog, key, *found.files[key], SourceState() if force else earlier, vanished)
             if update.whole and not update.records and update.state and update.state.skipped and not force:
                 # Nothing in it could be read, which is no sign that its papers are meant to go.
                 update = Update(key, replace(update.state, sha256="", error="No paper in it could be read."))
@@ -105,7 +106,15 @@ def read_changes(catalog: Catalog, found: Survey, progress: Progress, *, force: 
     return updates
 
 
-def _read(catalog: Catalog, key: SourceKey, path: Path, stat: os.stat_result, earlier: SourceState) -> Update:
+def _read(
+    catalog: Catalog,
+    key: SourceKey,
+    path: Path,
+    stat: os.stat_result,
+    earlier: SourceState,
+    vanished: list[SourceKey],
+) -> Update:
+    """The file may be one of the `vanished` under a new name, so what was fetched for those serves it too."""
     if stat.st_size > MAX_FILE_BYTES:
         raise SourceError(f"It is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
     beginning, whole = _checksums(path, earlier.size)
@@ -121,7 +130,7 @@ def _read(catalog: Catalog, key: SourceKey, path: Path, stat: os.stat_result, ea
     reading = read_file(path)
     if _mark(path.stat()) != _mark(stat):
         raise SourceError("It changed while it was being read. Reload again.")
-    records, pending = with_known_links(catalog, key, reading.records)
+    records, pending = with_known_links(catalog, [*vanished, key], reading.records)
     return Update(key, replace(outcome(key.name, reading), pending=pending, **marks), records, whole=True)
 
 

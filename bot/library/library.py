@@ -73,7 +73,7 @@ class Library(Finder):
         change = partial(changes.import_upload, guild_id=guild_id, name=name, data=data)
         packed = data.startswith(b"PK")
         report = await self.engine.change(change, progress, large=packed or len(data) > SMALL_FILES or None)
-        await self.online.fetch_listed(report, guild_id, progress)
+        await self.online.fetch_listed(report, progress, SourceKey(guild_id, "upload", name))
         return report
 
     async def identified(self, identifier: Identifier, guild_id: int) -> Paper | None:

@@ -9,13 +9,14 @@ from storage.models import Record
 
 
 def with_known_links(
-    catalog: Catalog, key: SourceKey, records: Sequence[Record]
+    catalog: Catalog, keys: Sequence[SourceKey], records: Sequence[Record]
 ) -> tuple[list[Record], tuple[str, ...]]:
-    """The records, with bare ids replaced by what was fetched for them; and the links still to fetch."""
+    """The records, with bare ids replaced by what the sources `keys` hold for them; and the links to fetch."""
     described = [record for record in records if record.title or record.abstract]
     if len(described) == len(records):
         return described, ()
-    fetched = {link: stored.record for stored in catalog.records_of(key) for link in _links(stored.record)}
+    held = [stored.record for key in keys for stored in catalog.records_of(key)]
+    fetched = {link: record for record in held for link in _links(record)}
     named = [
         link for record in records if not (record.title or record.abstract) for link in _links(record)[:1]
     ]

@@ -16,6 +16,7 @@ SAME_ABSTRACT = 92
 SHORTEST_TELLING_ABSTRACT = 120
 SHORTEST_FULL_ABSTRACT = 350
 SHORTEST_TELLING_TITLE = 24
+FEWEST_TELLING_WORDS = 5
 YEARS_FROM_PREPRINT = 2
 
 _NOT_LETTERS = re.compile(r"[^\w+#]+|_")
@@ -27,8 +28,9 @@ _NAME_SUFFIXES = {"jr", "sr", "ii", "iii", "iv", "others", "al"}
 
 class Match(IntEnum):
     NONE = 0
-    WEAK = 1  # the titles agree and nothing speaks against it
-    STRONG = 2
+    TITLE = 1  # the titles agree and nothing speaks against it
+    UNTITLED = 2  # the abstracts agree, with no title to check them by
+    STRONG = 3
 
 
 def letters(text: str) -> str:
@@ -69,27 +71,28 @@ def match(one: Paper, other: Paper) -> Match:
     if _differ(one.arxiv_id, other.arxiv_id):
         return Match.NONE
     if _same_abstract(one, other):
-        return Match.STRONG
-    if one.title_derived or other.title_derived or letters(one.title) != letters(other.title):
+        return Match.STRONG if _titled(one, other) else Match.UNTITLED
+    if not _titled(one, other) or letters(one.title) != letters(other.title):
         return Match.NONE
-    return Match.WEAK if _same_title_suffices(one, other) else Match.NONE
+    return Match.TITLE if _same_title_suffices(one, other) else Match.NONE
 
 
-def conflict(one: Paper, other: Paper) -> bool:
-    """Whether a title alone must not bring these two together, even by way of a third."""
-    return (
-        _differ(one.arxiv_id, other.arxiv_id)
-        or _authors_differ(one, other)
-        or (
-            one.year is not None
-            and other.year is not None
-            and abs(one.year - other.year) > YEARS_FROM_PREPRINT
-        )
-    )
+def conflict(one: Paper, other: Paper, link: Match) -> bool:
+    """Whether a link short of a strong one must not bring these two together, even by way of a third."""
+    if _differ(one.arxiv_id, other.arxiv_id):
+        return True
+    if link is Match.UNTITLED:  # two with titles and abstracts have been judged on those already
+        return _titled(one, other) and bool(one.abstract and other.abstract)
+    years_apart = abs(one.year - other.year) if one.year and other.year else 0
+    return years_apart > YEARS_FROM_PREPRINT or _authors_differ(one, other)
+
+
+def _titled(one: Paper, other: Paper) -> bool:
+    return not (one.title_derived or other.title_derived)
 
 
 def _same_abstract(one: Paper, other: Paper) -> bool:
-    titled = not (one.title_derived or other.title_derived)
+    titled = _titled(one, other)
     if min(len(one.abstract), len(other.abstract)) < SHORTEST_TELLING_ABSTRACT:
         return not titled and one.abstract == other.abstract and len(one.abstract) > SHORTEST_TELLING_TITLE
     if titled and (_numbered_apart(one.title, other.title) or _authors_differ(one, other)):
@@ -102,14 +105,15 @@ def _same_abstract(one: Paper, other: Paper) -> bool:
 
 
 def _same_title_suffices(one: Paper, other: Paper) -> bool:
-    if conflict(one, other):
+    if conflict(one, other, Match.TITLE):
         return False
     if one.url and one.url == other.url:
         return True
     both_signed = bool(one.authors and other.authors)
     unlike = bool(one.abstract and other.abstract) and fuzz.ratio(one.abstract, other.abstract) < 60
-    if len(letters(one.title)) >= SHORTEST_TELLING_TITLE:
-        return both_signed or not unlike
+    words = min(len(one.title.split()), len(other.title.split()))
+    if len(letters(one.title)) >= SHORTEST_TELLING_TITLE or words >= FEWEST_TELLING_WORDS:
+        return both_signed or not (unlike or _differ(one.doi, other.doi))
     # "Introduction" names many papers, even by one author.
     if unlike or _differ(one.year, other.year) or _differ(one.doi, other.doi):
         return False
@@ -118,7 +122,7 @@ def _same_title_suffices(one: Paper, other: Paper) -> bool:
 
 def could_be_correction(old: Paper, new: Paper) -> bool:
     """Whether `new`, arriving as `old` leaves, is the same entry with a slip mended or a field changed."""
-    if _numbered_apart(old.title, new.title) and not (old.title_derived or new.title_derived):
+    if _numbered_apart(old.title, new.title) and _titled(old, new):
         return False
     alike = _title_likeness(old, new, whole=True)
     if old.url and old.url == new.url and alike >= 60:
@@ -129,7 +133,7 @@ def could_be_correction(old: Paper, new: Paper) -> bool:
     ):
         return False
     if old.abstract and new.abstract and fuzz.ratio(old.abstract, new.abstract) >= 85:
-        return alike >= 60 or old.title_derived or new.title_derived
+        return alike >= 60 or not _titled(old, new)
     if _authors_differ(old, new) and fuzz.ratio(" ".join(old.authors), " ".join(new.authors)) < 80:
         return False
     return alike == 100 or (alike >= 85 and not (old.abstract and new.abstract))
@@ -139,7 +143,7 @@ def correction_keys(paper: Paper) -> set[str]:
     """A correction leaves at least one of these as it was."""
     title = letters(paper.title)
     ends = {title[:3], title[-3:], title[:14], title[-14:], paper.abstract[:30], paper.abstract[-30:]}
-    return (ends | {paper.url}) - {""}
+    return (ends | {paper.url, " ".join(paper.authors)}) - {""}
 
 
 def _differ(one: object, other: object) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations, pairwise
 
 from msgspec.structs import astuple, replace
@@ -32,19 +33,27 @@ class Entry:
         self.keys = merge_keys(self.paper)
 
 
+Link = tuple[Match, Entry, Entry]
+
+
 def group(entries: Sequence[Entry]) -> list[list[Entry]]:
     """One group a paper, ordered by their first entries. Which entries go together ignores their order."""
     group_of = {entry: [entry] for entry in entries}
-    links = [(-strength, as_json(a.paper), as_json(b.paper), a, b) for strength, a, b in _links(entries)]
-    for weakness, _, _, one, other in sorted(links, key=lambda link: link[:3]):
+    text_of = cache(lambda entry: as_json(entry.paper))
+
+    def surest_first(link: Link) -> tuple[int, bool, str, str]:
+        strength, one, other = link
+        return -strength, one.paper.abstract != other.paper.abstract, text_of(one), text_of(other)
+
+    for strength, one, other in sorted(_links(entries), key=surest_first):
         smaller, larger = sorted((group_of[one], group_of[other]), key=len)
-        if smaller is not larger and _may_join(smaller, larger, Match(-weakness)):
+        if smaller is not larger and _may_join(smaller, larger, strength):
             larger += smaller
             group_of.update(dict.fromkeys(smaller, larger))
     return list({id(members): members for members in group_of.values()}.values())
 
 
-def _links(entries: Sequence[Entry]) -> Iterator[tuple[Match, Entry, Entry]]:
+def _links(entries: Sequence[Entry]) -> Iterator[Link]:
     sharing: defaultdict[int, list[Entry]] = defaultdict(list)
     for entry in entries:
         for key in entry.keys:
@@ -63,7 +72,7 @@ def _may_join(smaller: list[Entry], larger: list[Entry], strength: Match) -> boo
     if any(entry.anchor for entry in smaller) and any(entry.anchor for entry in larger):
         return False
     return strength is Match.STRONG or not any(
-        conflict(one.paper, other.paper) for one in smaller[:CROWD] for other in larger[:CROWD]
+        conflict(one.paper, other.paper, strength) for one in smaller[:CROWD] for other in larger[:CROWD]
     )
 
 

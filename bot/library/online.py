@@ -138,12 +138,14 @@ class Online:
         return report
 
     async def fetch_listed(
-        self, report: Report, guild_id: int = SHARED, progress: Progress = quietly
+        self, report: Report, progress: Progress = quietly, upload: SourceKey | None = None
     ) -> None:
-        """Fetch the papers that files name only by id or link, and add the outcome to `report`."""
+        """Fetch the papers that the folder, or one upload, names only by id or link. Adds to `report`."""
+        guild_id = upload.guild_id if upload else SHARED
         for source in await self._papers.sources(guild_id):
+            key = SourceKey(guild_id, source.kind, source.name)
+            if upload and key != upload:
+                continue
             if identifiers := [found for link in source.state.pending if (found := parse_identifier(link))]:
                 progress(f"Fetching the {len(identifiers):,} papers that {source.name} lists")
-                report.include(
-                    await self.add_links(SourceKey(guild_id, source.kind, source.name), identifiers)
-                )
+                report.include(await self.add_links(key, identifiers))

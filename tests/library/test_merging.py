@@ -1,13 +1,18 @@
 import shutil
+from functools import partial
 from itertools import permutations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.library.changes import edit_paper
 from bot.library.merging import Entry, combine, group
+from storage.digests import Digests
 from storage.models import Paper
+from storage.queue import Queue
 from storage.saves import Saves
+from storage.taste import Reactions
 from tests.support.papers import FOLDBENCH, PAPERS, as_lines, counts, ids_by_title, write_papers
 
 LONG = "Learning to Rank Tide Tables by Their Salt"
@@ -34,6 +39,7 @@ def grouped(*papers):
         (Paper(title=LONG, authors=("Jürgen Müller",)), Paper(title=LONG, authors=("Muller Jurgen",))),
         (Paper(title=LONG), Paper(title=LONG, authors=ANN)),
         (Paper(title="Glow", authors=ANN, year=2018), Paper(title="GLOW", authors=ANN)),
+        (Paper(title="Salt Is All You Need"), Paper(title="Salt is all you need", authors=ANN)),
         (
             Paper(title="x", title_derived=True, abstract=ABSTRACT),
             Paper(title=LONG, abstract=f"Now w{ABSTRACT[1:]} Yes."),
@@ -59,6 +65,10 @@ def test_these_are_one_paper(one, other):
         ),
         (Paper(title=LONG, authors=ANN, year=2010), Paper(title=LONG, authors=ANN, year=2020)),
         (Paper(title=LONG, authors=ANN), Paper(title=LONG, authors=BOB)),
+        (
+            Paper(title="Message from the General Chairs", year=2020, doi="10.1/a"),
+            Paper(title="Message from the General Chairs", year=2021, doi="10.1/b"),
+        ),
         (Paper(title="PointNet", authors=ANN), Paper(title="PointNet++", authors=ANN)),
         (
             Paper(title=f"{LONG}, Part I", authors=ANN, abstract=ABSTRACT),
@@ -84,6 +94,14 @@ def test_an_unsigned_entry_does_not_join_two_papers_of_one_title():
         [Paper(title=LONG, authors=ANN), Paper(title=LONG), Paper(title=LONG, authors=BOB)]
     ):
         assert len(grouped(*papers)) == 2
+
+
+def test_an_untitled_abstract_joins_only_its_own_of_two_papers_that_share_most_of_it():
+    first = Paper(title=f"{LONG}, Part I", abstract=f"{ABSTRACT} First.")
+    second = Paper(title=f"{LONG}, Part II", abstract=f"{ABSTRACT} Second.")
+    untitled = Paper(title="A label", title_derived=True, abstract=second.abstract)
+    for papers in permutations([first, second, untitled]):
+        assert grouped(*papers) == {frozenset([first]), frozenset([second, untitled])}
 
 
 def test_the_best_value_of_each_field_wins():
@@ -124,23 +142,57 @@ def test_order_never_matters(entries, random):
     assert combine(entries) == combine(shuffled)
 
 
-async def test_a_merge_keeps_the_older_id_and_what_people_stored_and_can_be_undone(library, folder):
-    write_papers(
-        folder / "a.jsonl",
-        [{"title": "First Name", "doi": "10.1000/x"}, {"title": "Second", "arxiv_id": "2401.00001"}],
-    )
-    await library.reload()
+async def test_a_merge_keeps_the_older_id_and_what_people_stored_and_can_be_undone(library, folder, merge):
     saves = Saves(library._db)
     for user, paper_id in [(7, 2), (8, 1), (8, 2)]:
         await saves.add(user, paper_id, 0)
-    write_papers(folder / "b.jsonl", [{"title": "First Name", "doi": "10.1000/x", "arxiv_id": "2401.00001"}])
-    report = await library.reload()
-    assert (report.merged, report.total, (await library.get(2, 0)).id) == (1, 1, 1)
+    await merge()
+    assert (await library.papers.count(), (await library.get(2, 0)).id) == (1, 1)
     assert await saves.of(7) == await saves.of(8) == {1: False}
     (folder / "b.jsonl").unlink()
     await library.reload()
     assert (await ids_by_title(library)).keys() == {"First Name", "Second"}
     assert (await library.get(1, 0)).title == "First Name"
+
+
+@pytest.fixture
+async def merge(library, folder):
+    """Loads two papers. Calling it merges paper 2 into paper 1."""
+    halves = [{"title": "First Name", "doi": "10.1000/x"}, {"title": "Second", "arxiv_id": "2401.00001"}]
+    write_papers(folder / "a.jsonl", halves)
+    await library.reload()
+
+    async def join():
+        write_papers(folder / "b.jsonl", [halves[1] | halves[0]])
+        assert (await library.reload()).merged == 1
+
+    return join
+
+
+async def test_a_pin_and_both_papers_votes_survive_a_merge(library, merge):
+    queue = Queue(library._db)
+    await queue.nominate(5, 1, 7, "", most=5, now=0)
+    await queue.nominate(5, 2, 8, "", most=5, now=0)
+    await queue.pin(5, 2, 0)
+    await merge()
+    assert [(each.paper_id, each.pinned, each.votes) for each in await queue.in_order(5)] == [(1, True, 2)]
+
+
+async def test_a_write_that_waited_for_a_merge_goes_to_the_id_that_stayed(library, merge):
+    await merge()
+    db, queue = library._db, Queue(library._db)
+    await Saves(db).add(7, 2, 0)
+    await queue.nominate(5, 2, 7, "", most=5, now=0)
+    await queue.vote(5, 2, 8)
+    await queue.pin(5, 2, 0)
+    await Digests(db).skip(5, 2)
+    await library.papers.hide(6, 2)
+    await library.engine.change(partial(edit_paper, guild_id=5, paper_id=2, fields={"title": "Ours"}))
+    assert await Saves(db).of(7) == {1: False}
+    assert [(each.paper_id, each.pinned, each.votes) for each in await queue.in_order(5)] == [(1, True, 2)]
+    assert await Reactions(db).latest(5, likes=5, dislikes=5) == {1: 1}
+    assert await Digests(db).used_papers(5) == {1}
+    assert (await ids_by_title(library, 5), await ids_by_title(library, 6)) == ({"Ours": 1}, {})
 
 
 async def test_a_servers_upload_titles_a_shared_abstract_for_that_server_alone(library, folder):

@@ -72,3 +72,18 @@ async def test_an_uploaded_list_of_ids_is_fetched_for_its_server(library, servic
     services.add_arxiv(paper := invented(1))
     assert (await library.import_file(5, "ids.txt", paper.arxiv_id.encode())).added == 1
     assert (paper.title in await ids_by_title(library, 5), await ids_by_title(library, 6)) == (True, {})
+
+
+async def test_a_renamed_list_of_ids_keeps_its_papers_without_fetching_them_again(library, services, folder):
+    services.add_arxiv(paper := invented(1))
+    (folder / "old.txt").write_text(paper.arxiv_id)
+    await library.reload()
+    (folder / "old.txt").rename(folder / "new.txt")
+    assert counts(await library.reload()) == (0, 0, 0)
+    assert len(services.requests) == 1
+
+
+async def test_an_upload_does_not_report_the_failed_links_of_an_earlier_one(library, services):
+    assert (await library.import_file(5, "ids.txt", b"2301.00001")).skipped == 1
+    report = await library.import_file(5, "more.jsonl", b'{"title": "Another"}')
+    assert (report.added, report.skipped, report.problems, len(services.requests)) == (1, 0, [], 1)

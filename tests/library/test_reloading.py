@@ -49,6 +49,15 @@ async def test_a_corrected_entry_keeps_its_id(library, folder, before, after):
     assert sorted((await ids_by_title(library)).values()) == [1, 2]
 
 
+async def test_many_entries_of_one_title_keep_their_ids_when_all_are_corrected(library, folder):
+    chapters = [{"title": "Introduction", "authors": [f"Ann Name{number}"]} for number in range(100)]
+    write_papers(folder / "a.jsonl", chapters)
+    await library.reload()
+    write_papers(folder / "a.jsonl", [chapter | {"year": 2020} for chapter in chapters])
+    assert counts(await library.reload()) == (0, 100, 0)
+    assert (await library.get(100, 0)).authors == ("Ann Name99",)
+
+
 @pytest.mark.parametrize("heir", ["On Sets, Part II", "On Graphs and Their Colourings"])
 async def test_a_different_paper_never_inherits_an_id(library, folder, heir):
     write_papers(folder / "a.jsonl", [{"title": "On Sets, Part I", "authors": ["Ann Smith"]}])
