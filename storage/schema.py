@@ -11,6 +11,7 @@ from storage.connection import connect, explained
 from storage.errors import StorageError
 
 APPLICATION_ID = int.from_bytes(b"PDAY")
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def migrations() -> list[str]:
@@ -58,6 +59,14 @@ def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str]) -> None:
             f"BEGIN IMMEDIATE; {pending}\n"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)}; COMMIT;"
         )
+
+
+def may_hold_a_backup(path: Path) -> bool:
+    """Whether there is nothing at `path` to lose but a database, such as an earlier backup."""
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) in (b"", _SQLITE_HEADER)
 
 
 def back_up(path: Path, target: Path) -> None:

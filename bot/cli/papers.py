@@ -132,13 +132,15 @@ def export(form: Literal["jsonl", "bibtex", "ris", "csv"]) -> None:
 def backup(file: Path) -> None:
     """Copy the database to FILE. Safe while the bot runs."""
     from bot.config import Settings
-    from storage.schema import back_up
+    from storage.schema import back_up, may_hold_a_backup
 
     db = Settings.from_env().db
     if not db.exists():
         raise PaperdayError(f"There is no database at {db}. Check PAPERDAY_DB.")
     if file.resolve() in {db.resolve().with_name(db.name + end) for end in ("", "-wal", "-shm")}:
         raise PaperdayError("That is the database itself. Name another file.")
+    if not may_hold_a_backup(file):
+        raise PaperdayError(f"{file.absolute()} exists, and is not a backup. Name another file.")
     back_up(db, file)
     say(f"Backed up to {file}.")
 

@@ -67,6 +67,16 @@ def test_what_cannot_be_done_ends_with_one_line(paperday, monkeypatch):
     assert paperday("reload", code=1).stderr.startswith("PAPERDAY_SHARDS must be")
 
 
+def test_a_backup_replaces_an_earlier_backup_and_no_other_file(paperday):
+    paperday("reload")
+    for _ in range(2):
+        paperday("backup", "copy.db")
+    before = Path("papers/a.jsonl").read_bytes()
+    for target in ("papers/a.jsonl", ""):
+        assert "Name another file" in paperday("backup", target, code=1).stderr
+    assert Path("papers/a.jsonl").read_bytes() == before
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 def test_a_disk_that_fills_up_loses_nothing(paperday):
     import resource
