@@ -48,11 +48,10 @@ def missing_permissions(channel: object, *, thread: bool = False) -> list[str]:
     needed = [
         "view_channel",
         "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages",
-    ]
-    needed += [
         "embed_links",
-        *["create_public_threads"] * (thread and isinstance(channel, discord.TextChannel)),
     ]
+    if thread and isinstance(channel, discord.TextChannel):
+        needed.append("create_public_threads")
     permissions = granted(channel)
     return [
         _NAMES[name]

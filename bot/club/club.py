@@ -53,6 +53,7 @@ class Club:
 
     async def nominate(self, guild_id: int, user_id: int, paper: Paper, note: str) -> bool:
         """False if it was in the queue already, and this counted as a vote."""
+        _check_listed(paper)
         outcome = await self.queue.nominate(
             guild_id, paper.id, user_id, note, most=MOST_NOMINATIONS, now=self._now()
         )
@@ -65,6 +66,7 @@ class Club:
         return outcome == "nominated"
 
     async def pin(self, guild_id: int, paper: Paper) -> None:
+        _check_listed(paper)
         if not await self.queue.pin(guild_id, paper.id, self._now()):
             raise PaperdayError(_POSTED_ALREADY)
 
@@ -81,7 +83,9 @@ class Club:
 
     async def history(self, guild_id: int, query: str = "", limit: int = -1) -> list[tuple[Paper, Posting]]:
         """What the server has posted, newest first; or, with a query, what matches it, best first."""
-        postings = {each.paper_id: each for each in await self._posts.history(guild_id, limit=limit)}
+        postings: dict[int, Posting] = {}
+        for posting in await self._posts.history(guild_id, limit=limit):
+            postings.setdefault(posting.paper_id, posting)  # after a merge, a paper may have two
         papers = await self._library.by_id(postings, guild_id)
         order = await self._matching(query, guild_id, papers) if query.strip() else list(papers)
         return [(papers[paper_id], postings[paper_id]) for paper_id in order]
@@ -105,6 +109,13 @@ class Club:
 
     async def erase(self, user_id: int) -> None:
         await self._people.erase(user_id)
+
+
+def _check_listed(paper: Paper) -> None:
+    if not paper.listed:
+        raise PaperdayError(
+            "That paper is no longer in the library. /paper add fetches it again by its link."
+        )
 
 
 def _mentioning(query: str, papers: list[Paper]) -> list[int]:

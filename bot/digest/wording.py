@@ -92,6 +92,8 @@ def suggest_zones(text: str) -> list[str]:
     typed = _plain(text)
     if not typed:
         return _COMMON_ZONES
+    if re.search(r"[-+−] ?[0-9]", typed):  # the nearest name to UTC+2 is UTC, which is two hours out
+        return []
     known = {key: name for key, name in zones().items() if not name.startswith("Etc/")}
     holding = sorted(
         (key for key in known if typed in key), key=lambda key: (not key.startswith(typed), len(key))

@@ -72,12 +72,9 @@ class Finder:
         self, typed: str, guild_id: int = SHARED, filters: Filters = NO_FILTERS, limit: int = 25
     ) -> Found:
         """Suggestions for a query still being typed. Before the first letter, the newest papers."""
-        scope = await self.scope(guild_id)
-        if not _checked(typed).strip():
-            ids = await self._engine.ask(lambda s: s.ids(scope))
-            return Found(await self.listed(ids[: -limit - 1 : -1].tolist(), guild_id))
-        if typed.startswith("#") and _PAPER_NUMBER.fullmatch(typed):
+        if _checked(typed).startswith("#") and _PAPER_NUMBER.fullmatch(typed):
             return await self.find(typed, guild_id)
+        scope = await self.scope(guild_id)
         return await self._found(
             await self._engine.ask(lambda s: s.complete(typed, scope, filters, limit)), guild_id
         )

@@ -207,3 +207,8 @@ async def test_a_server_is_purged_thirty_days_after_it_removes_the_bot(world, la
     owners = {each for table in tables for each in await world.bot.db.column(f"SELECT guild_id FROM {table}")}
     assert owners == {0, lab.id}
     assert title(await lab.ask("search", query="our private report")) == "Our Private Report"
+
+
+async def test_an_offset_is_not_taken_for_utc(lab):
+    assert "UTC?" not in text(await lab.set_digest(timezone="UTC+2"))
+    assert await lab.suggestions("utc+2", "paper-admin digest set", "timezone", lab.admin) == {}

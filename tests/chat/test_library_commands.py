@@ -133,6 +133,12 @@ async def test_a_link_adds_a_paper_for_this_server_alone(lab, other, services):
     assert labels(await other.ask("search", query=paper.arxiv_id)) == ["Fetch and add it"]
 
 
+@pytest.mark.parametrize("doi", ["10.1002/(sici)1097(1998)17:8<857::aid-a7>3.0.co;2-e", "10.1000/a_b*c"])
+async def test_the_offer_to_add_a_paper_keeps_its_whole_id(lab, doi):
+    refusal = await lab.click(await lab.ask("search", query=doi), "Fetch and add it")
+    assert f"the DOI {doi}." in text(refusal)
+
+
 async def test_other_links_are_never_requested_and_members_have_a_cooldown(world, lab, services):
     assert "see none" in text(await lab.ask("add", link=services.addresses.hf + "/anything"))
     assert not services.requests

@@ -71,7 +71,8 @@ async def test_a_suggestion_leads_to_exactly_its_paper(lab):
     assert list(await lab.suggestions("neu", option="venue")) == ["NeurIPS"]
     assert "Ines Duarte" in await lab.suggestions("duar", option="author")
     assert (await lab.suggestions("202", option="year"))["2025"] == 2025
-    assert len(await lab.suggestions("diffusion", venue="CVPR")) == 2
+    for typed in ("diffusion", ""):
+        assert len(await lab.suggestions(typed, venue="CVPR")) == 2
 
 
 async def test_an_empty_autocomplete_offers_today_and_recent_papers(lab):
@@ -80,6 +81,7 @@ async def test_an_empty_autocomplete_offers_today_and_recent_papers(lab):
     offered = list(await lab.suggestions(""))
     assert offered[0].startswith(f"Today: {title(lab.posts()[0])}")
     assert len(offered) == len(PAPERS)
+    assert await lab.suggestions("", venue="Nowhere") == {}
 
 
 async def test_random_similar_cite_and_help(lab):

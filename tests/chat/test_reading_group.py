@@ -119,6 +119,40 @@ async def test_a_saved_paper_outlives_its_file_and_exports_in_every_format(lab, 
     assert "No longer in the library" in text(await lab.pick(listing, GRASPING))
 
 
+async def test_a_paper_whose_source_is_gone_leaves_the_queue_until_it_returns(lab, folder):
+    await lab.set_digest()
+    await lab.ask("nominate", paper=GRASPING)
+    write_papers(folder / "library.jsonl", PAPERS[:2])
+    await lab.manage("reload")
+    assert "empty" in text(await lab.ask("queue"))
+    assert title(await lab.manage("digest preview")) != GRASPING
+    assert "Nominate" not in labels(await lab.ask("search", query="#4"))
+    assert "no longer in the library" in text(await lab.ask("nominate", paper="#4"))
+    assert "no longer in the library" in text(await lab.manage("queue pin", paper="#4"))
+    write_papers(folder / "library.jsonl")
+    await lab.manage("reload")
+    assert title(await lab.manage("digest preview")) == GRASPING
+
+
+async def test_today_is_still_today_when_its_paper_merges_with_an_earlier_post(world, lab, folder):
+    write_papers(folder / "twin.jsonl", [{"title": "A Twin", "doi": "10.1000/twin"}])
+    await lab.manage("reload")
+    await lab.set_digest()
+    for paper, hours in [(FOLDBENCH, 4), ("A Twin", 24)]:
+        await lab.manage("queue pin", paper=paper)
+        await world.wait(hours=hours)
+    write_papers(folder / "bridge.jsonl", [PAPERS[0] | {"doi": "10.1000/twin"}])
+    assert "1 merged" in text(await lab.manage("reload"))
+    assert "Today's paper" in text(await lab.ask("today"))
+
+
+async def test_an_old_export_menu_says_when_the_list_has_been_emptied(lab):
+    await save(lab, FOLDBENCH)
+    old = await lab.ask("saved")
+    await lab.click(await lab.pick(await lab.ask("saved"), FOLDBENCH), "Remove")
+    assert "nothing to export" in text(await lab.pick(old, "BibTeX"))
+
+
 async def test_a_like_steers_the_next_pick_until_taste_is_reset_or_turned_off(world, lab):
     await lab.set_digest()
     await lab.manage("queue pin", paper=PAPERS[8]["title"])
@@ -148,7 +182,7 @@ def arrive(world, lab, folder):
 
 
 async def test_follows_bring_new_papers_at_most_once_a_day_and_never_twice(world, lab, arrive):
-    assert "1 paper so far" in text(await lab.ask("follow", topic="protein", author="Asha Verma"))
+    assert "1 shared paper so far" in text(await lab.ask("follow", topic="protein", author="Asha Verma"))
     await lab.manage("import", file=("ours.txt", b"Title: Private Protein Notes\nAbstract: On protein."))
     batch = [{"title": f"Protein Study {number}", "abstract": "A protein."} for number in range(8)]
     (first,) = await arrive(

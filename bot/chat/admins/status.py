@@ -17,10 +17,12 @@ async def status(interaction: Interaction) -> None:
     guild_id = in_server(interaction) if operator else as_admin(interaction)
     library = client.library
     sources = await library.papers.sources()
-    starter = " (the starter library)" * any(source.kind == "starter" for source in sources)
+    starter = " (the starter library)" if any(source.kind == "starter" for source in sources) else ""
     own, hidden = await library.papers.count(guild_id), len(await library.papers.hidden(guild_id))
     # What is being loaded may be another server's file, so only an operator sees its name.
-    activity = library.engine.activity if operator else "Loading papers" * bool(library.engine.activity)
+    activity = library.engine.activity
+    if activity and not operator:
+        activity = "Loading papers"
     sections = {
         "Library": [
             f"{counted(await library.papers.count(), 'shared paper')}{starter}.",

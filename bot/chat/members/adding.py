@@ -68,9 +68,9 @@ async def find_papers(interaction: Interaction, message: discord.Message) -> Non
 
 async def _look_up(interaction: Interaction, identifiers: list[Identifier]) -> None:
     library, guild_id = interaction.client.library, here(interaction)
-    notes = [f"I looked up the first {PAGE_SIZE} of {len(identifiers)} links."] * (
-        len(identifiers) > PAGE_SIZE
-    )
+    notes = []
+    if len(identifiers) > PAGE_SIZE:
+        notes.append(f"I looked up the first {PAGE_SIZE} of {len(identifiers)} links.")
     found = {each: await library.identified(each, guild_id) for each in identifiers[:PAGE_SIZE]}
     if (missing := [each for each, paper in found.items() if paper is None]) and guild_id != SHARED:
         notes += await _fetch(interaction, missing)

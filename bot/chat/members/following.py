@@ -35,7 +35,9 @@ async def follow(interaction: Interaction, topic: ShortText = "", author: ShortT
     for kind, subject in wanted.items():
         if subject:
             matching = await following.follow(user_id, kind, subject)
-            lines.append(f"Following the {kind} “{subject}”, which has {counted(matching, 'paper')} so far.")
+            lines.append(
+                f"Following the {kind} “{subject}”, which has {counted(matching, 'shared paper')} so far."
+            )
     if lines:
         lines.append("New ones will come by direct message, at most once a day. /paper unfollow stops that.")
     elif theirs := await following.of(user_id):

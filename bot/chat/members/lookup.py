@@ -109,10 +109,9 @@ def _nothing_found(query: str, filters: Filters, guild_id: int) -> Content:
         return plain("Nothing found with those filters. Try without them, or with other words.")
     identifier = parse_identifier(query)
     if identifier and guild_id != SHARED:
-        offer = plain(f"That paper is not in the library: {identifier_url(identifier)}")
-        return Content(
-            offer.text, rows=[[button("Fetch and add it", "add", style=discord.ButtonStyle.primary)]]
-        )
+        # Not escaped: its button reads the address back, and `identifier_url` has made it safe.
+        offer = f"That paper is not in the library: <{identifier_url(identifier)}>"
+        return Content(offer, rows=[[button("Fetch and add it", "add", style=discord.ButtonStyle.primary)]])
     return plain(
         f"Nothing found for “{query}”. Try fewer or other words, an author's surname, or an arXiv id. "
         "If the library lacks the paper, /paper add fetches it by its link."

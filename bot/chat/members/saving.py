@@ -42,9 +42,9 @@ async def turn_page(interaction: Interaction, page: str) -> None:
 
 async def _reading_list(interaction: Interaction, number: int) -> Content:
     theirs = await interaction.client.club.reading_list(interaction.user.id, here(interaction))
-    elsewhere = f"Not shown here: {counted(theirs.elsewhere, 'paper')} that this place cannot see." * bool(
-        theirs.elsewhere
-    )
+    elsewhere = None
+    if theirs.elsewhere:
+        elsewhere = f"Not shown: {counted(theirs.elsewhere, 'paper')} hidden here, or from another server."
     if not theirs.entries:
         return plain(elsewhere or "You have saved nothing yet. Every card and daily post has a Save button.")
     page = Page(theirs.entries, number)
@@ -60,7 +60,7 @@ async def _reading_list(interaction: Interaction, number: int) -> Content:
     papers = picker(
         (paper for paper, _ in page.items), "saved-open", page.number, prompt="Open, mark or remove…"
     )
-    return Content(elsewhere or None, listing, [papers, [export], page.buttons("saved")])
+    return Content(elsewhere, listing, [papers, [export], page.buttons("saved")])
 
 
 async def open_saved(interaction: Interaction, page: str, paper_id: str) -> None:
@@ -91,6 +91,8 @@ async def remove(interaction: Interaction, page: str, paper_id: str) -> None:
 async def export(interaction: Interaction, chosen: str) -> None:
     form = next(form for form in _EXPORTS if form == chosen)
     theirs = await interaction.client.club.reading_list(interaction.user.id, here(interaction))
+    if not theirs.entries:
+        raise PaperdayError("Your list is empty now, so there is nothing to export.")
     data = await asyncio.to_thread(
         lambda: "".join(write([paper for paper, _ in theirs.entries], form)).encode()
     )

@@ -85,7 +85,8 @@ async def _queue(interaction: Interaction, number: int) -> Content:
     if not page.items:
         return plain("The queue is empty, so I choose the next paper. Suggest one with /paper nominate.")
     entries = [
-        entry(paper, "**pinned**" * each.pinned, counted(each.votes, "vote")) for paper, each in page.items
+        entry(paper, "**pinned**" if each.pinned else "", counted(each.votes, "vote"))
+        for paper, each in page.items
     ]
     papers = picker((paper for paper, _ in page.items), "ballot", prompt="Vote for a paper…")
     return Content(None, page.embed("The queue", entries), [papers, page.buttons("queue")])

@@ -39,7 +39,7 @@ def _heading(paper: Paper, body: str, *, authors: int, footer: Sequence[str]) ->
     ]
     card = embed(paper.title, "\n\n".join(filter(None, ("\n".join(filter(None, credit)), body))))
     card.url = paper_link(paper) or None
-    return card.set_footer(text=" · ".join([*footer, *[_DERIVED] * paper.title_derived]))
+    return card.set_footer(text=" · ".join([*footer, _DERIVED] if paper.title_derived else footer))
 
 
 def _gist(paper: Paper) -> str:
@@ -53,7 +53,9 @@ def _gist(paper: Paper) -> str:
 
 def paper_embed(paper: Paper, guild_id: int, posting: Posting | None) -> discord.Embed:
     summary = _SUMMARY + escape(paper.summary, 3000) if paper.summary else "No abstract is known."
-    footer = [f"Paper {reference(paper)}", *["No longer in the library"] * (not paper.listed)]
+    footer = [f"Paper {reference(paper)}"]
+    if not paper.listed:
+        footer.append("No longer in the library")
     card = _heading(paper, escape(paper.abstract, 3200) or summary, authors=12, footer=footer)
     if posting:
         card.add_field(name="Posted here", value=posting_link(guild_id, posting))
@@ -64,7 +66,7 @@ def card(
     paper: Paper, guild_id: int, posting: Posting | None, *, text: str | None = None, public: bool = False
 ) -> Content:
     actions = [button(label, label.lower(), paper.id) for label in ("Save", "Similar", "Cite")]
-    if guild_id != SHARED and posting is None:
+    if guild_id != SHARED and paper.listed and posting is None:
         actions.append(button("Nominate", "nominate", paper.id))
     if not public:
         actions.insert(0, button("Share", "share", paper.id, style=_PRIMARY))

@@ -45,7 +45,7 @@ class Page(Generic[T]):
             for name, value in (remembered or {}).items()
             if value is not None
         }
-        footer = [f"Page {self.number + 1} of {self.last + 1}"] * bool(self.last)
+        footer = [f"Page {self.number + 1} of {self.last + 1}"] if self.last else []
         footer += [f"{name}: {value}" for name, value in stated.items() if value]
         return listing.set_footer(text=_BETWEEN.join(footer)) if footer else listing
 
@@ -65,7 +65,7 @@ def recall(message: discord.Message | None) -> dict[str, str]:
 
 def entry(paper: Paper, *facts: str, bold: Spans = (), byline_bold: Spans = ()) -> str:
     """A title over a line of small print. `facts` are Markdown."""
-    small = [escape(byline(paper), 130, bold=byline_bold), *facts, *["untitled"] * paper.title_derived]
+    small = [escape(byline(paper), 130, bold=byline_bold), *facts, "untitled" if paper.title_derived else ""]
     return escape(paper.title, 220, bold=bold) + (
         f"\n-# {' · '.join(filter(None, small))}" if any(small) else ""
     )
@@ -86,6 +86,6 @@ def excerpt(text: str, spans: Spans, width: int = 130) -> str:
         begin = first
     end = text.find(" ", begin + width)
     shown = text[begin:] if end < 0 else text[begin:end] + "…"
-    lead = "…" * bool(begin)
+    lead = "…" if begin else ""
     shifted = [(a - begin + len(lead), b - begin + len(lead)) for a, b in spans if a >= begin]
     return f"-# {escape(lead + shown, 240, bold=shifted)}"

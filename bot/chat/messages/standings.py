@@ -27,10 +27,10 @@ def digest_lines(standing: Standing) -> str:
     settings = [
         f"<#{digest.channel_id}> at {options.time:%H:%M} {escape(options.timezone)}, {describe_days(options.days)}",
         f"on “{escape(options.topic, 60)}”" if options.topic else "",
-        f"{options.count} papers" * (options.count > 1),
+        f"{options.count} papers" if options.count > 1 else "",
         f"pings <@&{options.role_id}>" if options.role_id else "",
-        "with a thread" * options.thread,
-        "learning off" * (not options.learn),
+        "with a thread" if options.thread else "",
+        "" if options.learn else "learning off",
     ]
     lines = [", ".join(filter(None, settings)), next_post_line(standing), _STOCK.get(digest.stock, "")]
     return "\n".join(filter(None, [*lines, _last_post_line(standing.last)]))
@@ -56,7 +56,7 @@ def digest_list(standings: Sequence[Standing], deleted: Sequence[int]) -> Conten
     """A deleted channel cannot be named in a command, so its digest gets a button."""
     removals = [
         button(
-            f"Remove the digest of a deleted channel{f' ({number})' * (len(deleted) > 1)}",
+            "Remove the digest of a deleted channel" + (f" ({number})" if len(deleted) > 1 else ""),
             "remove-digest",
             channel_id,
         )
