@@ -116,6 +116,18 @@ async def test_an_edit_and_a_hide_can_be_undone(lab):
     assert title(await lab.ask("search", query="quillnet")) == QUILLNET
 
 
+async def test_the_form_reads_authors_and_years_as_people_write_them(world, lab):
+    for typed, venue, year in [
+        ("Our Seminar (2024)", "Our Seminar", 2024),
+        ("NeurIPS 2023 Workshop", "NeurIPS 2023 Workshop", 2023),
+        ("Our Seminar", "Our Seminar", None),
+    ]:
+        await edit(lab, "#1", venue=typed, authors="Ann Smith, Bob Jones and Li Wei")
+        paper = await world.bot.library.get(1, lab.id)
+        assert (paper.venue, paper.year) == (venue, year)
+        assert paper.authors == ("Ann Smith", "Bob Jones", "Li Wei")
+
+
 async def test_a_failed_upload_names_its_cause_and_changes_nothing(world, lab):
     before = await world.bot.library.papers.revision()
     assert "PDF" in text(await lab.manage("import", file=("paper.pdf", b"%PDF-1.7 ...")))

@@ -14,6 +14,7 @@ from bot.chat.messages.parts import control_id
 from bot.chat.replies import Interaction, reply, say, show_form
 from bot.chat.suggestions import Query
 from bot.library.finding import reference
+from bot.sources.authors import authors_of
 from bot.sources.reading import MAX_TITLE_LENGTH
 from bot.text.links import web_url
 from bot.text.markup import clean
@@ -22,6 +23,7 @@ from storage.models import Paper
 
 _WHICH = "Its title, number, id or link."
 LONGEST_FORM_FIELD = 4000
+_YEAR = re.compile(r"\(?\b([12][0-9]{3})\b\)?")
 _LABELS = {
     "title": "Title (clear it to undo all corrections)",
     "authors": "Authors, one a line",
@@ -125,15 +127,29 @@ def _as_typed(paper: Paper) -> dict[str, str]:
 def _fields(changed: dict[str, str]) -> dict[str, Any]:
     fields: dict[str, Any] = {name: clean(text) for name, text in changed.items()}
     if "authors" in changed:
-        fields["authors"] = [name for line in re.split(r"[\n;]", changed["authors"]) if (name := clean(line))]
+        fields["authors"] = _authors(changed["authors"])
     if "venue" in changed:
-        dated = re.fullmatch(r"(.*?)[ ,]*\b([12][0-9]{3})", fields["venue"])
-        fields["venue"], fields["year"] = (dated[1], int(dated[2])) if dated else (fields["venue"], None)
+        fields["venue"], fields["year"] = _venue_and_year(fields["venue"])
     if changed.get("url"):
         fields["url"] = web_url(changed["url"])
         if not fields["url"]:
             raise PaperdayError("The link must begin with http:// or https://. Nothing was changed.")
     return fields
+
+
+def _authors(text: str) -> list[str]:
+    """One a line, as the form asks; or all on one line, as they are pasted from a paper."""
+    names = re.split(r"[\n;]", text) if "\n" in text else authors_of(text, warnings=[])
+    return [name for each in names if (name := clean(each))]
+
+
+def _venue_and_year(text: str) -> tuple[str, int | None]:
+    years = list(_YEAR.finditer(text))
+    if not years:
+        return text, None
+    last = years[-1]
+    venue = text[: last.start()].rstrip(" ,") if last.end() == len(text) else text
+    return venue, int(last[1])
 
 
 CONTROLS = {"edit": save_edit}
