@@ -1,5 +1,6 @@
 """Logging in, staying connected, and stopping."""
 
+import asyncio
 import sys
 
 import pytest
@@ -100,13 +101,15 @@ async def test_every_shard_posts_and_answers(stage, setting, count):
 
 
 @needs_sigterm
-async def test_sigterm_finishes_the_posts_in_flight(stage):
-    text, forum = channels = [stage.discord.add_channel(), stage.discord.add_channel(FORUM)]
+async def test_sigterm_finishes_the_posts_and_answers_in_flight(stage):
+    text, forum = stage.discord.add_channel(), stage.discord.add_channel(FORUM)
     stage.discord.faults[text].append(BEFORE_THE_RECORD)
     stage.discord.faults[forum].append(ON_ITS_WAY)
-    await stage.schedule(channels)
+    await stage.schedule([forum])
     await stage.reach_post_time()
+    await stage.schedule([text])
     bot = await stage.start()
+    asked = asyncio.create_task(stage.discord.people.slash(text, "paper-admin digest post"))
     await until(lambda: len(stage.discord.held) == 2, doing=bot.begin_tick)
 
     bot.process.terminate()
@@ -116,6 +119,8 @@ async def test_sigterm_finishes_the_posts_in_flight(stage):
     assert await bot.exit_code() == 0
     assert stage.states() == {text.id: "sent", forum.id: "sent"}
     assert len(text.posts) == len(forum.posts) == 1
+    assert asked.done()
+    assert "Posted in" in asked.result().text
     assert not stage.errors
 
 

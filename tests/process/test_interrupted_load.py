@@ -2,17 +2,18 @@
 
 import asyncio
 import sqlite3
-import sys
 from contextlib import closing, suppress
 
 import psutil
-import pytest
 
+from bot.library.library import SMALL_FILES
 from tests.support.loopback_discord.stage import until
-from tests.support.papers import numbered_papers, write_papers
+from tests.support.papers import as_lines, numbered_papers
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="freezes processes with signals")
-MANY = 8_000
+# A load stores its records after its papers, so this holds it at the end of its transaction.
+STALL = """CREATE TRIGGER stall AFTER INSERT ON records BEGIN
+    SELECT (WITH RECURSIVE endless(n) AS (SELECT 1 UNION ALL SELECT n FROM endless) SELECT count(*) FROM endless);
+END"""
 
 
 def is_being_written(db_path):
@@ -31,15 +32,11 @@ def has_ended(process):
 
 
 async def worker_caught_writing(stage, bot):
-    """The load's worker, frozen inside its transaction. It runs only in short steps, so it cannot slip by."""
-    [worker] = await until(bot.usage.children)
-    while True:
-        worker.suspend()
-        await until(lambda: worker.status() == psutil.STATUS_STOPPED)
-        if is_being_written(stage.db_path):
-            return worker
-        worker.resume()
-        await asyncio.sleep(0.005)
+    await until(lambda: bot.usage.children() and is_being_written(stage.db_path))
+    worker = bot.usage.children(recursive=True)[-1]
+    began = worker.cpu_times().user
+    await until(lambda: worker.cpu_times().user > began + 0.1 and is_being_written(stage.db_path))
+    return worker
 
 
 async def test_a_kill_in_the_middle_of_a_load_leaves_the_library_as_it_was(stage):
@@ -48,10 +45,14 @@ async def test_a_kill_in_the_middle_of_a_load_leaves_the_library_as_it_was(stage
     await bot.tick()
 
     def library():
-        return [stage.rows(f"SELECT * FROM {table}") for table in ("papers", "versions", "records", "sources")]
+        return [
+            stage.rows(f"SELECT * FROM {table}") for table in ("papers", "versions", "records", "sources")
+        ]
 
     before = library()
-    write_papers(stage.folder / "papers" / "papers.jsonl", numbered_papers(MANY)[20:])
+    large_enough_for_a_worker = as_lines(numbered_papers(100)[20:]) + "\n" * SMALL_FILES
+    (stage.folder / "papers" / "papers.jsonl").write_text(large_enough_for_a_worker)
+    stage.rows(STALL)
 
     reloading = asyncio.create_task(people.slash(channel, "paper-admin reload"))
     (await worker_caught_writing(stage, bot)).kill()
@@ -64,11 +65,11 @@ async def test_a_kill_in_the_middle_of_a_load_leaves_the_library_as_it_was(stage
     worker = await worker_caught_writing(stage, bot)
     await bot.kill()
     reloading.cancel()
-    worker.resume()
     await until(lambda: has_ended(worker))
     assert library() == before
     assert stage.is_sound()
 
+    stage.rows("DROP TRIGGER stall")
     await stage.start()
-    assert f"{MANY - 20:,} shared papers" in (await people.slash(channel, "paper-admin status")).text
+    assert "80 shared papers" in (await people.slash(channel, "paper-admin status")).text
     assert not stage.errors
