@@ -117,6 +117,14 @@ class Catalog:
     def count(self, guild_id: int) -> int:
         return int(self._column("SELECT count(*) FROM versions WHERE guild_id = ? AND listed", guild_id)[0])
 
+    def venues_of_untitled(self) -> list[tuple[str, int]]:
+        """Each venue and year that a shared paper without a title names."""
+        return self._db.execute(
+            """SELECT DISTINCT json_extract(data, '$.venue') AS venue, json_extract(data, '$.year') AS year
+               FROM versions INDEXED BY versions_untitled
+               WHERE guild_id = 0 AND listed AND json_extract(data, '$.title_derived') AND venue != '' AND year"""
+        ).fetchall()
+
     def versions(self, paper_ids: Iterable[int], guild_id: int) -> dict[int, Paper]:
         rows = self._db.execute(
             f"SELECT paper_id, data FROM versions WHERE paper_id {_AMONG} AND +guild_id = ?",

@@ -1,6 +1,6 @@
 """Each channel's schedule."""
 
-from datetime import time
+import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ Stock = Literal["plenty", "low", "out"]
 
 
 class DigestOptions(Struct, frozen=True, kw_only=True):
-    time: time
+    time: datetime.time
     timezone: str
     days: tuple[int, ...] = EVERY_DAY  # Monday is 0
     topic: str = ""

@@ -189,6 +189,4 @@ def _count(plan: Plan, placeholders: set[int]) -> Report:
             report.removed += 1
         elif paper != replace(plan.before[paper.id], guild_id=paper.guild_id):
             report.changed += 1
-        if paper.listed and paper.title_derived and paper.venue and paper.year:
-            report.untitled.add((paper.venue, paper.year))
     return report

@@ -23,7 +23,6 @@ class Report:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failed: bool = False  # nothing could be loaded, and the library stands as it was
-    untitled: set[tuple[str, int]] = field(default_factory=set)  # venues and years of new untitled papers
 
     def summary(self) -> str:
         counts = f"{self.added:,} added, {self.changed:,} changed, {self.removed:,} removed"

@@ -69,7 +69,7 @@ class Embeddings:
         self._db_path = db_path
         self._store = folder / "vectors.db"
         self._wanted = model != "off"
-        self._status = "not loaded yet" if self._wanted else "off"
+        self._status = "not loaded yet" if self._wanted else "off, as PAPERDAY_MODEL says"
         self._finished_revision = ""
         self._working = threading.RLock()
 

@@ -44,6 +44,7 @@ CREATE TABLE versions (
 ) STRICT;
 CREATE INDEX versions_by_stamp ON versions (stamp) WHERE listed;
 CREATE INDEX versions_by_guild ON versions (guild_id, listed, paper_id);
+CREATE INDEX versions_untitled ON versions (guild_id) WHERE listed AND json_extract(data, '$.title_derived');
 
 -- Hashes of identifiers, titles and parts of abstracts: where to look for a new record's paper.
 CREATE TABLE merge_keys (

@@ -171,3 +171,11 @@ async def test_the_owners_abstracts_are_found_as_people_would_ask(library, folde
         else:
             right += bool(papers) and case["abstract_has"] in papers[0].abstract
     assert right >= 55
+
+
+async def test_every_reload_says_how_untitled_papers_could_get_their_titles(library, folder):
+    (folder / "a.txt").write_text(f"ICML 2026 Papers\n\n{PAPERS[1]['abstract']}\n")
+    for _ in range(2):
+        assert "paperday source add pmlr:306" in (await library.reload()).notes[0]
+    write_papers(folder / "b.jsonl", PAPERS[1:2])
+    assert (await library.reload()).notes == []

@@ -120,7 +120,7 @@ def test_without_the_extra_the_log_says_why_once(shelf, monkeypatch, caplog):
 
 def test_a_model_that_is_off_or_broken_is_reported(shelf, tmp_path):
     pytest.importorskip("onnxruntime")
-    assert caught_up("off", shelf).status() == "off"
+    assert caught_up("off", shelf).status() == "off, as PAPERDAY_MODEL says"
     assert "has no onnx/model_quantized.onnx" in caught_up(str(tmp_path), shelf).status()
     for name in ("model.onnx", "tokenizer.json"):
         (tmp_path / name).write_text("nonsense")

@@ -30,7 +30,7 @@ CREATE TABLE facts (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) STRICT;
-INSERT INTO "facts" VALUES('revision','D5FBB8209D58835C');
+INSERT INTO "facts" VALUES('revision','561729B4FEDB0DE0');
 INSERT INTO "facts" VALUES('rules','1');
 CREATE TABLE followers (
     user_id INTEGER PRIMARY KEY,
@@ -196,7 +196,7 @@ CREATE TABLE sources (
     state TEXT NOT NULL, -- JSON: what is needed to tell whether it changed, and how its last reading went
     UNIQUE (guild_id, kind, name)
 ) STRICT;
-INSERT INTO "sources" VALUES(1,0,'file','a.jsonl','{"stat":"2008 1798184239244516071 1798184239244516071","size":2008,"sha256":"1a7a02febcff3bb386ebaa4f6b046c1aaeb6a37136477ab5c297fd39e5f72ef6","reader":1}');
+INSERT INTO "sources" VALUES(1,0,'file','a.jsonl','{"stat":"2008 1798185512217882252 1798185512217882252","size":2008,"sha256":"1a7a02febcff3bb386ebaa4f6b046c1aaeb6a37136477ab5c297fd39e5f72ef6","reader":2}');
 INSERT INTO "sources" VALUES(2,100,'upload','ours.txt','{}');
 CREATE TABLE versions (
     paper_id INTEGER NOT NULL REFERENCES papers,
@@ -229,6 +229,7 @@ CREATE UNIQUE INDEX records_by_source ON records (source_id, digest);
 CREATE INDEX records_by_paper ON records (paper_id);
 CREATE INDEX versions_by_stamp ON versions (stamp) WHERE listed;
 CREATE INDEX versions_by_guild ON versions (guild_id, listed, paper_id);
+CREATE INDEX versions_untitled ON versions (guild_id) WHERE listed AND json_extract(data, '$.title_derived');
 CREATE INDEX digests_by_guild ON digests (guild_id);
 CREATE INDEX posts_pending ON posts (retry_at) WHERE state = 'pending';
 CREATE INDEX posts_by_guild ON posts (guild_id);
