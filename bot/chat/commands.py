@@ -105,8 +105,9 @@ class Commands(app_commands.CommandTree["Paperday"]):
 
 def _group(name: str, description: str, commands: Mapping[str, Any], **settings: Any) -> app_commands.Group:
     group = app_commands.Group(name=name, description=description, **settings)
-    for command_name, callback in commands.items():
-        group.command(name=command_name)(answered(callback))
+    for command_name, handler in commands.items():
+        callback: Any = answered(handler)  # discord.py reads the options from its signature
+        group.command(name=command_name)(callback)
     return group
 
 
