@@ -11,7 +11,7 @@ PRESENTING = (
 )
 _FINDING = (
     r"(?:show|prov|demonstrat|find|reveal|argu|establish|discover|hypothesiz|uncover)(?:e|es|s|ed)?"
-    r"|found|points? out"
+    r"|shown|found|points? out"
 )
 _STUDYING = (
     r"(?:stud(?:y|ies|ied)|(?:investigat|consider|examin|explor|analy[sz]|address|tackl|revisit|"
@@ -36,7 +36,7 @@ _WEAK_VERBS = word_set("""
 """)
 _NO_GERUND = word_set("a an the we is are was were has can cannot may might will does only also")
 _BACK_REFERENCE = re.compile(
-    r" ?(?:that )?(?:(?:this|these|those|such|so|it|them|both|our|its|their)\b"
+    r" ?(?:that )?(?:(?:this|these|those|such|so|it|they|them|both|our|its|their)\b"
     r"|(?:\S+ ){1,4}(?:this|these|them|it)\b"
     r"|(?:\S+ ){0,4}\S+$|the (?:following|above|same|proposed|gap|issue)"
     r"|(?:two|three|four|several) (?:\w+ ){0,3}\w+:)"
@@ -55,7 +55,14 @@ _ANNOUNCEMENT = re.compile(
     r"observation|phenomenon|limitation)\b[^:]{0,120}: (?=\w+ )"
 )
 _MEANS = re.compile(r"(?:\S+ ){1,5}?(?:by|with|through|via) (?=\w+ing |an? |[A-Z])")
-_LEAD_IN = re.compile(r"^(?:In this \w+|Here|To this end|However|\w+ly), ")
+_LEAD_IN = re.compile(r"^(?:In this \w+|Here|To this end|However|Therefore|Thus|Hence|\w+ly), ")
+_STATES = re.compile(rf"(?:{_FINDING}) (?:\w+ly |here )?(?:that\b|how (?!to ))")
+_LOOKS_INTO = re.compile(rf"(?:{_FINDING}|{_STUDYING})\b")
+# What stands before a statement's subject: "under mild conditions, ..."
+_CIRCUMSTANCE = re.compile(
+    r"^(?:(?:even |only )?(?:when|if|while|although|despite|under|for|with|in|by|given|as|unlike|contrary"
+    r"|after|across|on) [^,]{1,150}|\w+ly), (?:then )?(?!(?:and|or|which|such|where|[^,]{1,25},) )"
+)
 
 
 class Claim(NamedTuple):
@@ -63,6 +70,8 @@ class Claim(NamedTuple):
     gist: str  # the sentence from its object on: what is proposed, shown or studied
     weight: float
     presents: bool = False  # whether the gist is a thing that the authors made
+    states: bool = False  # whether the gist is a clause, with a verb of its own
+    verb: str = ""  # "study" or "show", where the gist is what that verb takes
 
 
 def main_claim(sentences: list[str], *, of_a_method: bool = False) -> Claim:
@@ -84,8 +93,12 @@ def _claims(sentence: str, place: int) -> list[Claim]:
     prior = 1.5 * bool(_IN_THIS_PAPER.search(sentence)) - 2 * bool(_RESULTS.search(sentence)) - 0.8 * place
     claims = []
     for match in _CLAIM.finditer(sentence):
-        gist, weight = _gist(sentence[match.start("verb") :])
-        claims.append(Claim(sentence, gist, weight + prior, presents=weight == _PRESENTING_WEIGHT))
+        predicate = sentence[match.start("verb") :]
+        gist, weight = _gist(predicate)
+        states = bool(_STATES.match(predicate))
+        verb = match["verb"] if _LOOKS_INTO.match(predicate) else ""
+        gist = _CIRCUMSTANCE.sub("", gist) if states else gist
+        claims.append(Claim(sentence, gist, weight + prior, weight == _PRESENTING_WEIGHT, states, verb))
     if passive := _PASSIVE.search(sentence):
         gist = _LEAD_IN.sub("", sentence[: passive.start()]) + sentence[passive.end() :]
         claims.append(Claim(sentence, gist, 8 + prior))
@@ -110,7 +123,7 @@ def _gist(predicate: str) -> tuple[str, float]:
 def as_gerund(predicate: str) -> str:
     """From "extend X" or "extends X" to "extending X", the way a title puts it."""
     verb, _, rest = predicate.partition(" ")
-    if not verb.islower() or verb in _NO_GERUND:
+    if not verb.islower() or verb in _NO_GERUND or re.search("[aeiouy].*ing$", verb):
         return predicate
     if verb.endswith("ly") and not verb.endswith("ply"):
         adverb = verb + " "

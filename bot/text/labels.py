@@ -3,7 +3,7 @@
 import re
 
 from bot.text import phrases
-from bot.text.claims import main_claim
+from bot.text.claims import Claim, as_gerund, main_claim
 from bot.text.names import find_name
 
 MAX_LABEL_LENGTH = 100
@@ -19,7 +19,16 @@ _PRAISE = re.compile(
 _PADDING = re.compile(
     r"(?:\w+ly )?\b(?:designed|tailored) (?:\w+ly )?(?=for |to )|\bin order (?=to )"
     r"|(?<=[a-z] )(?:natively|effectively) "
-    r"|,? to (?:address|tackle|solve|overcome|bridge|fill) (?:this|these|the above) \w+$"
+)
+# "... that solves this problem" says nothing where the problem is not shown.
+_THIS_PROBLEM = re.compile(
+    r"(?:,? (?:(?:that|which|to) (?:\w+ly )?\w+(?: with)?|for|to)|^\w+ing|^) ?\b(?:this|these|the above) (?:\w+ )?"
+    r"(?:problem|issue|challenge|limitation|question|gap|goal|task|shortcoming|drawback|purpose|end)s?"
+    r"(?: by(?= \w+ing )|(?=[,.]|$| (?:that|which|by|using|via|through|based) ))"
+)
+_POINTER = re.compile(
+    r"\b(?:[Tt]his(?! [a-z]+[^s]s\b)|[Tt]hese) "
+    r"(?!(?:is|are|can|may|has|have|will|paper|work|sort|kind|to|in|by|with|for|as|an?|the|and|we)\b)([a-z][\w-]+)"
 )
 _VOWEL_SOUND = re.compile(r"(?!uni[^mn]|us[ae]|ut|eu|one)[aeiou]|[AEIO]|[FHLMNRSX][A-Z0-9]{1,2}\b|Un[^i]")
 
@@ -32,10 +41,15 @@ def derive_label(abstract: str) -> str:
     naming = find_name(sentences)
     claim = main_claim(sentences, of_a_method=naming is not None)
     if naming is None:
-        gist = _condense(claim.gist, MAX_LABEL_LENGTH) or sentences[0][:MAX_LABEL_LENGTH]
+        gist = _condense(_resolved(claim.gist, claim.sentence, sentences), MAX_LABEL_LENGTH, claim.states)
+        gist = gist or sentences[0][:MAX_LABEL_LENGTH]
         return _capitalised(gist)[:MAX_LABEL_LENGTH]
     room = MAX_LABEL_LENGTH - len(f"{naming.name}: ")
-    description = _condense(naming.description or claim.gist, room)
+    if naming.description:
+        description = _condense(_resolved(naming.description, naming.sentence, sentences), room)
+    else:
+        gist = _resolved(_as_description(claim, naming.name), claim.sentence, sentences)
+        description = _condense(gist, room, claim.states)
     # The claim may be the very sentence that gave the name.
     repeated_name = rf'^(?:an? |the )?[“"]?{re.escape(naming.name)}(?![\w-])[”",: ]*'
     description = re.sub(repeated_name, "", description)
@@ -53,8 +67,31 @@ def contribution(abstract: str) -> str:
     return sentences[openings.index(chosen.sentence)]
 
 
-def _condense(phrase: str, limit: int) -> str:
-    return phrases.shorten(_PADDING.sub("", _PRAISE.sub(_without_praise, phrase.rstrip("."), count=1)), limit)
+def _as_description(claim: Claim, name: str) -> str:
+    """A method is not the thing that its paper studies, so that keeps its verb: "Foo: exploring the gap"."""
+    if (
+        claim.verb
+        and not claim.states
+        and name not in claim.gist
+        and not claim.gist.startswith(("a ", "an "))
+    ):
+        return as_gerund(f"{claim.verb} {claim.gist}")
+    return claim.gist
+
+
+def _resolved(phrase: str, sentence: str, sentences: list[str]) -> str:
+    """With "this pipeline" as an earlier sentence had it, "the curation pipeline", or else as "the pipeline"."""
+    earlier = sentences[: sentences.index(sentence)]
+
+    def spelt_out(pointer: re.Match[str]) -> str:
+        return " ".join(["the", *phrases.modifiers_of(pointer[1], earlier), pointer[1]])
+
+    return _POINTER.sub(spelt_out, _THIS_PROBLEM.sub("", phrase).lstrip(" ,"), count=2)
+
+
+def _condense(phrase: str, limit: int, is_statement: bool = False) -> str:
+    shorten = phrases.shorten_statement if is_statement else phrases.shorten
+    return shorten(_PADDING.sub("", _PRAISE.sub(_without_praise, phrase.rstrip("."), count=1)), limit)
 
 
 def _without_praise(match: re.Match[str]) -> str:

@@ -28,7 +28,7 @@ def clean(text: str, markup: Markup = "mixed") -> str:
     text = normalise(text)
     if markup == "plain" or not _may_have_markup(text):
         return text
-    if markup == "bibtex":
+    if "backslash" in text and (markup == "bibtex" or "$\\backslash$" in text):
         text = unescape_exported_tex(text)
     # The order matters: each pass shields its result from those below it.
     if "`" in text:

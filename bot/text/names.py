@@ -22,7 +22,7 @@ _ACRONYM = (
 )
 _CALLED = (
     r"(?:(?:which|that) (?:we|is) )?(?:we )?(?:called|named|dubbed|termed|coined?|call(?: it)?|name(?: it)?|"
-    r"term|dub|namely|denoted|referred to|refer to|entitled|titled|known as(?= [^,]+\())(?: as)?[,:]?"
+    r"term|dub|namely|denoted|referred(?: to)?|refer to|entitled|titled|known as(?= [^,]+\())(?: as)?[,:]?"
 )
 _KIND = (
     r"(?:method|model|framework|approach|algorithm|system|architecture|network|dataset|benchmark|solution|"
@@ -35,15 +35,18 @@ _CUES = {
     rf"{_PRESENT} (?:the )?{_NAME}": 5,
     rf"[ (]{_CALLED} (?:the |an? )?{_NAME}": 5,
     rf"[ (]{_CALLED} (?:the )?{_PLAIN_NAME}": 5,
+    rf"\b(?:call|name|term|dub|refer to) (?:this|the|our) (?:[\w-]+ ){{0,4}}?{_KIND} (?:as )?{_NAME}": 5,
     rf"{_PRESENT} (?P<name>{_WORD})(?=[,:] (?:an?|the first) )": 4,
-    rf"\b(?:[Oo]ur|This|[Tt]he (?:proposed|resulting|presented)) (?:[\w-]+ ){{0,3}}?{_KIND}[,:]? {_NAME}": 4,
+    rf"\b(?:[Oo]ur|This|[Tt]he (?:proposed|resulting|presented)) "
+    rf"(?:[\w-]+ ){{0,3}}?{_KIND}(?:[,:]? (?:or )?| \(){_NAME}": 4,
     rf"{_PRESENT} an? (?:novel |new )?(?P<name>{_TITLE})(?: {_KIND})?{_ACRONYM}": 3.5,
     rf"{_PRESENT} (?:an? (?:novel |new )?)?(?P<name>{_COINED})": 3,
     rf"^(?:The )?(?P<name>{_COINED})(?= [a-z])": 1,
     rf"\b{_KIND}(?:[,:] | ?[—–-] ?| \(| ){_NAME}(?=[,.)]| ?[—–]| (?:for|to|that|which)\b)": 2,
     rf"(?:^|, |\b(?:with|is|of|via|through) )(?:the )?{_NAME}(?=(?:,|:| is) an? )": 2,
     rf"{_PRESENT} (?:an? |the )?(?:novel |new )?{_PLAIN_NAME}": 1,
-    rf"\b(?:[Oo]ur(?: proposed)?|[Tt]he proposed) (?P<name>{_CAPITALISED})": 1.5,
+    rf"\b(?:[Oo]ur(?: proposed| novel| new)?|[Tt]he proposed) (?P<name>{_CAPITALISED})": 1.5,
+    rf"\b(?:effectiveness|efficacy|superiority) of (?:our |the proposed )?(?P<name>{_COINED})": 3,
     rf"(?<![\w-])(?P<name>{_TITLE})(?: {_KIND})?{_ACRONYM}": 0,
     rf"(?:[,:(] ?| ?[—–] ?| - )(?P<name>{_CAPITALISED})(?=[,.:)]| ?[—–]| - )": 0,
     rf"(?<![\w/.-])(?P<name>{_COINED})": -0.5,
@@ -65,7 +68,7 @@ _ENDS_PHRASE = re.compile(
     rf"$|[,.:;)—–]| ?\(| [–—-] | (?:{_KIND}|for|to|that|which|an?|and|as|in|with|is|can|[a-z]+[^s\W]s (?:an?|the))\b"
 )
 _ADJECTIVE = re.compile(
-    r"-(?:based|aware|driven|guided|like|style|free|level|specific|type)$|['’]s$|[./]\w*/"
+    r"-(?:based|aware|driven|guided|like|style|free|level|specific|type)$|['’]s$|[./]\w*/|^\d+[KMBkx]$"
 )
 _CAMEL_CASE = re.compile(r"[a-z].*[A-Z]|[A-Z]{2}[a-z]{2}")
 _COMPARISON = re.compile(r"\b(?:outperform|than|compared|over|such as|including|e\.g|on(?: the)? $)")
@@ -74,7 +77,7 @@ _FIELD_TERMS = word_set("""
     AI ML NLP NLU NLG CV RL DRL MARL IL LM PLM LLM MLLM VLM LVLM LMM VLA NN ANN DNN CNN RNN GNN GCN SNN MLP
     LSTM GAN VAE ViT SVM HMM CRF MRF GP MDP POMDP SGD MCMC PCA ODE PDE SDE QA VQA NER MT NMT ASR RAG CoT ICL
     RLHF SSL FL NAS OOD SOTA SoTA GPU CPU API RGB RGB-D LiDAR SLAM UAV MPC 1D 2D 3D 4D 6D DoF NeRF BERT CLIP
-    GPT ours Transformer Bayesian Python Gaussian Markov English Chinese ImageNet COCO MNIST
+    GPT our ours Transformer Bayesian Python Gaussian Markov English Chinese ImageNet COCO MNIST
 """)
 _REPOSITORY = re.compile(r"(?:github|gitlab)\.com/[^/]+/([^/#?]+)")
 _REPOSITORY_SUFFIX = re.compile(
@@ -85,6 +88,7 @@ _HAS_PARTS = re.compile(r"^(?:contains|includes|comprises|consists of|has(?! bee
 _LONGEST = 60
 _MOST_PER_SENTENCE = 6
 _CONVINCING = 5
+_CERTAIN = 7.5
 
 
 class Naming(NamedTuple):
@@ -112,12 +116,15 @@ def find_name(sentences: list[str]) -> Naming | None:
         for candidate in _candidates(plain, place, repository)
         if candidate.weight >= _CONVINCING
     ]
+    is_name = len(repository) <= 20 and sum(map(str.isupper, repository)) > 1 and repository.count("-") < 2
+    rivalled = any(
+        found.weight >= _CERTAIN or found.name.lower() in repository.lower() for found in candidates
+    )
+    if is_name and "_" not in repository and not rivalled:
+        return Naming(repository, "", "")
     if not candidates:
-        is_name = (
-            len(repository) <= 20 and sum(map(str.isupper, repository)) > 1 and repository.count("-") < 2
-        )
-        return Naming(repository, "", "") if is_name and "_" not in repository else None
-    best = max(candidates, key=lambda candidate: candidate.weight - 0.7 * candidate.place)
+        return None
+    best = max(candidates, key=lambda candidate: candidate.weight - 0.5 * candidate.place)
     return Naming(best.name, _describe(best, plain), sentences[best.place])
 
 
@@ -137,7 +144,8 @@ def _candidates(sentences: list[str], place: int, repository: str) -> Iterator[_
     sentence = sentences[place]
     earlier, later = " ".join(sentences[:place]), " ".join(sentences[place + 1 :])
     is_own = bool(_AUTHORS.search(sentence)) or not _AUTHORS.search(f"{earlier} {later}")
-    is_underway = bool(_PRESENTS.search(earlier) and _AUTHORS.search(earlier))  # the background is over
+    follows_authors = bool(_AUTHORS.search(earlier))
+    is_underway = follows_authors and bool(_PRESENTS.search(earlier))  # the background is over
     for cue, cue_weight in _cues():
         for match in islice(cue.finditer(sentence), _MOST_PER_SENTENCE):
             found = _read(match, place, later)
@@ -170,6 +178,8 @@ def _candidates(sentences: list[str], place: int, repository: str) -> Iterator[_
                     found.expansion[:1].islower() and found.expansion[0] != name[0].lower() and cue_weight < 2
                 ),
                 -3.5 * bool(_uses(name, earlier)),
+                -2.0 * (not is_own and not follows_authors and not _CAMEL_CASE.search(name)),  # background
+                2.0 * (follows_authors and cue_weight == 1 and not match.start()),  # "We ... Foo learns ..."
                 -(1.5 if cue_weight > 2 and name[1:] != name[1:].lower() else 3.0) * runs_on,
                 -2.0 * (cue_weight < 2 and bool(_COMPARISON.search(before))),
             )

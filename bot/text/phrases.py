@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from bot.text.word_lists import word_set
 
@@ -12,8 +13,10 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|al|vs|cf|Fig|Eq|Sec|resp|Dr|Prof|St|No|w\.r\.t|a\.k\.a)|(?<!\S)[A-Z])\.$"
 )
 _ASIDE = re.compile(r" (?:\([^()]*\)|\[[^\[\]]*\])(?=[ ,.;:]|$)")
+_INTERRUPTION = re.compile(r", (?:with|without|under|in|at|for|by|on) [^,]{1,40},(?= (?:an?|the) )")
 _CLAUSE_END = re.compile(
-    r"; | ?— ?| – | - |, (?:which|where|while|whereas|thereby|thus|i\.e\.|e\.g\.|and (?:we|show))"
+    r"; | ?— ?| – | - |, (?:which|where|while|whereas|thereby|thus|i\.e\.|e\.g\.)"
+    r"|,? and (?:we|show|prove|analy[sz]e|demonstrate|present)\b"
 )
 _PREPOSITIONS = word_set("""
     for in on to with from by via through under over across at into without within against among during beyond
@@ -44,9 +47,12 @@ _VERBS = word_set("""
     learn combine enable leverage allow achieve generate integrate exploit capture improve make take provide
     perform predict address incorporate employ utilize rely require consist extend produce reduce outperform
     adapt operate apply lead compute solve seek depend yield exhibit suffer obtain give find select encode
-    extract optimize minimize maximize ensure preserve converge remain become tend show avoid
+    extract optimize minimize maximize ensure preserve converge remain become tend show avoid correspond fail induce
+    admit possess contain arise occur emerge explain determine affect enhance imply behave exist satisfy
+    recover suffice generalize enjoy prevent resolve
 """)
-_AUXILIARIES = word_set("is are can cannot may will has have does do")
+_AUXILIARIES = word_set("is are was were can cannot could may might must should will has have does do")
+_RELATIVES = word_set("that which who whose when where if")
 _GENERIC = word_set("framework method approach model architecture algorithm system technique strategy scheme")
 _SHORTEST = 24
 
@@ -60,7 +66,52 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]
 
 
-def shorten(phrase: str, limit: int) -> str:
+def modifiers_of(noun: str, sentences: list[str]) -> list[str]:
+    """The one or two words between an article and the noun, where the sentences last had it so."""
+    for sentence in reversed(sentences):
+        for found in re.finditer(rf"\b(?:[Aa]n?|[Tt]he) ((?:[\w-]+ ){{1,2}}){re.escape(noun)}\b", sentence):
+            words = found[1].split()
+            if _DANGLING.isdisjoint(words) and not words[-1].endswith("s"):
+                return words
+    return []
+
+
+def shorten_statement(clause: str, limit: int) -> str:
+    """Like `shorten`, but it keeps the verb, and leaves out the end of a long subject to reach it."""
+    clause = _ASIDE.sub("", clause[: limit * 10])
+    words = (_INTERRUPTION.sub("", clause) if len(clause) > limit else clause).split()
+    verb = _main_verb(words)
+    if not verb:
+        return shorten(clause, limit)
+    subject = " ".join(words[:verb])
+    if subject.endswith(",") and subject.count(",") > 1:  # "dropout, when applied early, helps"
+        subject = subject.partition(",")[0]
+    if len(subject) > 0.6 * limit:
+        head = shorten(subject, limit // 2).removesuffix("…")
+        if subject.startswith(f"{head} of "):  # without its topic, "an understanding" says less than it did
+            return shorten(clause, limit)
+        subject = f"{head} …"
+    return shorten(" ".join([subject, *words[verb:]]), limit, subject.count(" ") + 3)
+
+
+def _main_verb(words: list[str]) -> int:
+    """The place of a clause's own verb, past those of the clauses inside its subject; 0 if none is known."""
+    inner_clauses = 0
+    for place, (before, word) in enumerate(pairwise(words), 1):
+        if (before in ("while", "whereas", "but", "then") and not word.endswith("ing")) or words[
+            0
+        ] in _RELATIVES:
+            break  # the verb has gone by unrecognised
+        inner_clauses += before in _RELATIVES
+        follows_noun = before not in _SMALL_WORDS | _AUXILIARIES or before in _RELATIVES
+        if follows_noun and (word in _AUXILIARIES or _is_verb(word)):
+            if not inner_clauses:
+                return place
+            inner_clauses -= 1
+    return 0
+
+
+def shorten(phrase: str, limit: int, fewest_words: int = 1) -> str:
     """The phrase less its asides, up to the best place to stop within the limit."""
     phrase = _ASIDE.sub("", phrase[: limit * 10]).strip(" .,;:")
     if clause_end := _CLAUSE_END.search(phrase, _SHORTEST):
@@ -77,7 +128,8 @@ def shorten(phrase: str, limit: int) -> str:
             break
         fitting = count
         score = len(kept) * _stop_quality(words[:count], words[count:])
-        if score > best_score and len(kept) >= min(_SHORTEST, limit // 4) and _is_balanced(kept):
+        is_enough = count >= fewest_words and len(kept) >= min(_SHORTEST, limit // 4)
+        if score > best_score and is_enough and _is_balanced(kept):
             best_score, best = score, kept
     if best:
         return best
@@ -112,8 +164,10 @@ def _break_quality(last: str, following: str, then: str) -> float:
         return 1
     if is_participle and (has_comma or then in _PREPOSITIONS or then in _ARTICLES or then == "of"):
         return 1
+    if following == "than" or (last, following) == ("rise", "to"):
+        return 0
     if following in _PREPOSITIONS:
-        return 0.65 if following in ("to", "as", "into", "than", "between") and not has_comma else 0.9
+        return 0.65 if following in ("to", "as", "into", "between") and not has_comma else 0.9
     if following in ("and", "or"):
         if _is_verb(then) or then in ("then", "thus", "use", "uses", "is") or then.endswith("ly"):
             return 1
@@ -132,7 +186,11 @@ def _is_modifier(word: str) -> bool:
 
 
 def _is_verb(word: str) -> bool:
-    return word in _VERBS or word.removesuffix("s") in _VERBS or word in ("relies", "applies", "addresses")
+    return (
+        word in _VERBS
+        or word.removesuffix("s") in _VERBS
+        or word in ("relies", "applies", "addresses", "implies", "satisfies")
+    )
 
 
 def _lacks_object(words: list[str]) -> bool:

@@ -79,7 +79,7 @@ class _Renderer:
             elif _is_command(node):
                 last = parts[-1] if parts else ""
                 parts.append(self._in_text(self._command(node[1:], cursor, math=False), last, cursor))
-            elif node != "$" or not is_stray_dollar(before, cursor.peek()):
+            elif node != "$" or not is_stray_dollar(before, cursor.peek(), cursor.peek(1)):
                 parts.append(node)
             after_command = _is_command(node) and len(node) > 2 and parts[-1][-1:] not in ("", " ")
         return "".join(parts)

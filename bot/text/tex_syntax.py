@@ -24,14 +24,18 @@ _LOST_BRACES = re.compile(
 _DOUBLED_BACKSLASH = re.compile(r"\\\\([A-Za-z]{2,}|[%|{}])")
 # Others read the \t of \times or the \r of \rightarrow as whitespace.
 _LOST_INITIAL = re.compile(r"[ $.](imes|ilde|heta|ightarrow|abla|(?:ext(?:bf|it|color)|ootnote)(?=\{))\b")
+_LOST_BACKSLASH = re.compile(r" (?=(?:mbox|emph|text(?:bf|it|tt|sc))\{)")
 _INITIALS = {"ightarrow": "r", "abla": "n", "ootnote": "f"}
 _EXPORTED_COMMAND = re.compile(r"\\textbackslash(?:\}|\{\}| )(?:[A-Za-z]{2}|\\%)")
 _EXPORT_ESCAPE = re.compile(
     r"\{\\text(backslash|asciicircum)\}|\\text(backslash|asciicircum)(?:\{\}| )|\\([${}_%])"
 )
+_MENDELEY_COMMAND = re.compile(r"\$\\backslash\$[A-Za-z]{2,20}\{\\[{$_]\}|\{\\\$\}\$\\backslash\$")
+_MENDELEY_ESCAPE = re.compile(r"\{\\([${}_%])\}|\{\\(\^)\{\}\}|\$\\backslash\$")
 _UNESCAPED = {"backslash": "\\", "asciicircum": "^"}
 _TEX_SIGN = re.compile(r"[\\^_{=]")
 _PROSE_WORD = re.compile(r"(?<![\\\w])(?:[A-Za-z]{3,}|to|or|vs|in|at|of|is|by)(?![\w(])")
+_ENDS_IN_PROSE = re.compile(r"(?:[0-9][A-Za-z]?[;.]| [a-z]{2,},? [a-z]{2,}) $")
 _CURRENCIES = frozenset(["US", "AU", "CA", "HK", "NZ", "SG"])
 _REFERENCE_NUMBERS = re.compile(r"[0-9, –-]+")
 _KNOWN = frozenset().union(
@@ -41,7 +45,9 @@ _KNOWN = frozenset().union(
 
 
 def unescape_exported_tex(text: str) -> str:
-    """Zotero exports the TeX in an abstract as if it were text, escaping every sign."""
+    """Zotero and Mendeley export the TeX in an abstract as if it were text, escaping every sign."""
+    if _MENDELEY_COMMAND.search(text):
+        return _MENDELEY_ESCAPE.sub(lambda match: match[1] or match[2] or "\\", text)
     if not _EXPORTED_COMMAND.search(text):
         return text
     return _EXPORT_ESCAPE.sub(lambda match: match[3] or _UNESCAPED[match[1] or match[2]], text)
@@ -50,7 +56,7 @@ def unescape_exported_tex(text: str) -> str:
 def parse(text: str) -> list[Node]:
     """Tokens nested by their braces. A brace with no partner is an ordinary token."""
     text = _LOST_INITIAL.sub(lambda match: f"{match[0][0]}\\{_INITIALS.get(match[1], 't')}{match[1]}", text)
-    text = _LOST_BRACES.sub(r"\\\1{\2}", _undouble_backslashes(text))
+    text = _LOST_BRACES.sub(r"\\\1{\2}", _undouble_backslashes(_LOST_BACKSLASH.sub(r" \\", text)))
     stack: list[list[Node]] = [[]]
     too_deep = 0
     for token in _TOKEN.findall(text):
@@ -176,9 +182,11 @@ def _reach(nodes: list[Node], entering: str, leaving: str) -> int:
     return len(nodes)
 
 
-def is_stray_dollar(before: Node, after: Node) -> bool:
+def is_stray_dollar(before: Node, after: Node, then: Node) -> bool:
     """Whether a lone dollar sign is the remains of a formula, as in an abstract that was cut short."""
-    opens = isinstance(after, str) and (after.startswith("\\") or (len(after) == 1 and after.isalpha()))
+    opens = isinstance(after, str) and (
+        after.startswith("\\") or (len(after) == 1 and after.isalpha()) or then in ("^", r"\times", r"\%")
+    )
     closes = isinstance(before, list) or before.startswith(("\\", "%"))
     return (opens and before in ("", " ", "(")) or (closes and not source(after)[:1].isdigit())
 
@@ -198,6 +206,8 @@ def _is_formula(before: str, inside: str, after: str) -> bool:
         return False  # $5 and $10, $5-$10
     if is_amount and has_prose and inside[-1] in " (":
         return False  # $5 for each of $n$ runs
+    if inside[0] != " " and after[:1].isalpha() and _ENDS_IN_PROSE.search(inside[-40:]):
+        return False  # $2M; $k$, or a formula that was never closed
     if has_tex or not has_prose:
         return not (before[-1:].isdigit() and inside[-1].isdigit() and not has_tex)  # 5$-10$
     return inside == inside.strip() and not (" " in inside and (is_amount or before[-1:].isdigit()))

@@ -22,6 +22,12 @@ LABELS = {
     "We study the problem of k-means pairing with missing socks.": "k-means pairing with missing socks",
     "We address this gap. We propose to map socks onto a sphere.": "Mapping socks onto a sphere",
     "We bridge this gap by proposing a convex relaxation of pairing.": "A convex relaxation of pairing",
+    "We show that the number of odd socks found in the drawers of large households with many children can be"
+    " predicted from the dryer alone.": "The number of odd socks found … can be predicted from the dryer alone",
+    "We show that even when the drum is cold, socks go missing.": "Socks go missing",
+    "We propose a matcher that solves this problem by weighing socks.": "A matcher weighing socks",
+    "Shops use a steam press. We show that this press shrinks wool.": "The steam press shrinks wool",
+    "We study the limits of pairing. We call this new method Darn2.": "Darn2: studying the limits of pairing",
     "A linear filter for lint is presented.": "A linear filter for lint",
     "Static charge explains most losses.": "Static charge explains most losses",
 }

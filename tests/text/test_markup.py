@@ -185,3 +185,16 @@ def test_endless_nesting_is_quick_and_keeps_its_core(opening, closing):
     start = time.process_time()
     assert "core" in clean(f"{opening * count} {{core}} {closing * count}")
     assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r"from $1 to $2.5M; $k$-NN", "from $1 to $2.5M; k-NN"),
+        (r"an $O(n^2) regret bound, where $n$ is odd", "an O(n^2) regret bound, where n is odd"),
+        (r"We ask: $\backslash$emph{\{}why?{\}} for {\$}$\backslash$alpha{\^{}}2{\$}", "We ask: why? for α²"),
+        (r"a net, mbox{SockNet}, and $x$", "a net, SockNet, and x"),
+    ],
+)
+def test_damaged_tex_costs_only_its_own_span(written, shown):
+    assert clean(written) == shown
