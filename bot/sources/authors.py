@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd")
 _GROUP = re.compile(
@@ -11,7 +11,12 @@ _GROUP = re.compile(
 )
 _SEPARATOR = re.compile(r"[|⋅·•∙，、；\t]| / |(?<!&amp);")
 _AND = re.compile(r" (?:and|AND|&|\\&|&amp;) ")
-_ET_AL = re.compile(r"(?:\bet\.? al\.?|\band others|^others|…|\.\.\.)$")
+_ET_AL = re.compile(r"(?:\bet\.? al\.?|\band (?:\d{1,4} )?(?:others|more)|^others|…|\.\.\.)$")
+# Degrees, counts of people left out, and the brackets of an address.
+_NOT_NAMES = re.compile(r", (?:Ph\.?D|M\.?Sc)\b\.?|,? ?\+\d{1,4} (?:authors?|more)|<>")
+_CHINESE_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4}){2,}+")
+_PARTICLES = frozenset({"van", "von", "de", "del", "della", "der", "di", "da", "dos", "el", "al", "le", "la"})
+_TWO_PIECES = re.compile(r"([^\W\d][\w'’ -]{1,40}), ([^\W\d][\w'’ -]{1,40})")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)(?= ?(?:[,;|(]|and |$))")
 _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?""")
 _ESCAPE = re.compile(r"\\u(?!d[89a-f]|0000)([0-9a-f]{4})|\\(['\"\\])")
@@ -30,6 +35,51 @@ _NAME_PARTS = (
 
 class Names(tuple[str, ...]):
     """Names that a reader has already put in order."""
+
+
+class Doubt(NamedTuple):
+    """Authors written as "Ann Lee, Mausam" or "García Márquez, Gabriel": two people, or one."""
+
+    first: str
+    second: str
+    place: int
+    line: int | None
+
+    @property
+    def text(self) -> str:
+        return f"{self.first}, {self.second}"
+
+
+class CommaHabit:
+    """What a comma means in one file's authors, learnt from the entries that leave no doubt."""
+
+    def __init__(self, *, learns: bool) -> None:
+        self._learns = learns
+        self.doubts: list[Doubt] = []
+        self._between = self._inside = 0
+
+    def note(self, written: str, names: tuple[str, ...], place: int, line: int | None) -> None:
+        if "," not in written:
+            return
+        pieces = _TWO_PIECES.fullmatch(written.strip())
+        if pieces and _may_be_one_or_two(pieces[1], pieces[2]):
+            self.doubts.append(Doubt(pieces[1], pieces[2], place, line))
+        elif self._learns:
+            self._inside += names[0] not in written
+            self._between += names[0] in written and len(names) > 1
+
+    def settle(self, doubt: Doubt) -> tuple[str, ...]:
+        """The names, read as the rest of the file is written; none if it is written both ways or neither."""
+        if self._between > 4 * self._inside:
+            return doubt.first, doubt.second
+        return (f"{doubt.second} {doubt.first}",) if self._inside > 4 * self._between else ()
+
+
+def _may_be_one_or_two(first: str, second: str) -> bool:
+    words = f"{first} {second}".split()
+    is_plain = not any(_is_initials(word) or _SUFFIX.fullmatch(word) or word == "and" for word in words)
+    has_particle = words[0].islower() or (words[0].lower() in _PARTICLES and " " not in second)
+    return len(words) > 2 and is_plain and not has_particle and not _ET_AL.search(second)
 
 
 def authors_of(value: Any, warnings: list[str]) -> tuple[str, ...]:
@@ -66,7 +116,9 @@ def split_names(text: str, warnings: list[str]) -> tuple[str, ...]:
         return tuple(in_order([_unescape(single or double) for single, double in _QUOTED.findall(text)]))
     lines = _DECORATION.sub("", text).split("\n")
     text = (";" if _is_one_name_a_line(lines) else " ").join(lines)
-    text = _ET_AL.sub("", without_affiliations(text)).strip(" ,;")
+    text = _ET_AL.sub("", _NOT_NAMES.sub("", without_affiliations(text))).strip(" ,;")
+    if _CHINESE_NAMES.fullmatch(text):
+        return tuple(text.split())
     # The semicolon of "M&uuml;ller" separates nothing.
     parts = _SEPARATOR.split(_ENTITY.sub("\\1\0", text))
     parts = [part.replace("\0", ";").strip().removeprefix("and ") for part in parts]
@@ -149,9 +201,14 @@ def _split_at_commas(text: str, warnings: list[str]) -> list[str]:
         and _GROUP.search("".join(groups[1]))
     ):
         return [text]  # Food and Drug Administration
-    if len(groups) > 1 and all(len(group) == 2 for group in groups):
-        return [", ".join(group) for group in groups]
     pieces = [piece for group in groups for piece in group]
+    if len(groups) > 1 and pieces:
+        if not any(_is_one_surname(group[0]) for group in groups if len(group) > 1) and not any(
+            _is_initials(piece.split()[-1]) for piece in pieces
+        ):
+            return pieces  # Ann Lee, Mausam and Bo Chen
+        if all(len(group) == 2 for group in groups):
+            return [", ".join(group) for group in groups]
     if len(pieces) > 2 and not any(" " in piece or _is_initials(piece) for piece in pieces):
         if len(pieces) % 2 == 0 and len(groups) == 1:
             warnings.append("each word of the authors was read as a name; put ; between authors to be sure")

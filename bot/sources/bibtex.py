@@ -1,7 +1,6 @@
 """BibTeX and BibLaTeX entries as records."""
 
 import re
-from collections import Counter
 from typing import Any
 
 from bot.sources.authors import Names, in_order, split_names
@@ -10,11 +9,11 @@ from bot.sources.bibtex_text import unescape
 from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final, quoted
 from bot.sources.reading import Problem, Reading, SourceError, check_count
+from bot.sources.volumes import REFERS_TO_PARENT
 
 _VENUE_FIELDS = ("booktitle", "journal", "journaltitle")
 _LINK_FIELDS = ("url", "doi", "pdf", "code", "software", "eprint", "openreview")
 _VOLUME_TYPES = ("proceedings", "mvproceedings")
-_PAPER_TYPES = ("inproceedings", "conference", "incollection", "article")
 _NOT_ENTRIES = ("xdata", "set", "control", "ieeetranbstctl")
 _GROUP = re.compile(r"\\.|[{}]")
 _AND = re.compile(r" and ", re.IGNORECASE)
@@ -33,11 +32,15 @@ def read_bibtex(text: str) -> Reading:
         elif item.type not in _NOT_ENTRIES:
             entries.append(item)
             check_count(len(entries))
-    _lend(entries)
+    by_key = {entry.key.casefold(): entry for entry in entries}
     for entry in entries:
         if _is_volume(entry):
+            found.add_volume(_venue(entry), _year(entry))
             continue
-        found.add(_fields_of(entry), entry.line, "bibtex")
+        reference = entry.fields.get("crossref") or entry.fields.get("xdata")
+        if reference and (parent := by_key.get(reference.strip().casefold())):
+            _borrow(entry, _venue(parent) or parent.fields.get("title", ""), _year(parent))
+        found.add(_fields_of(entry), entry.line, "bibtex", REFERS_TO_PARENT if reference else entry.type)
         for field, macro in entry.undefined.items():
             if field in ("title", "author", *_VENUE_FIELDS):
                 found.warn(f"no @string defines {quoted(macro)}, so it stands as the {field}", entry.line)
@@ -72,34 +75,6 @@ def _is_volume(entry: Entry) -> bool:
     """Some publishers export each paper as @proceedings, but with its authors and its abstract or pages."""
     fields = entry.fields
     return entry.type in _VOLUME_TYPES and not ("author" in fields and fields.keys() & {"abstract", "pages"})
-
-
-def _lend(entries: list[Entry]) -> None:
-    """Give papers the venue and year of the entry that they refer to, or of the volume that they are in."""
-    by_key = {entry.key.casefold(): entry for entry in entries}
-    volume = next(filter(_is_volume, entries), None)
-    members: dict[int, tuple[Entry, list[Entry]]] = {}
-    for entry in entries:
-        if _is_volume(entry):
-            volume = entry
-        elif reference := entry.fields.get("crossref") or entry.fields.get("xdata"):
-            if parent := by_key.get(reference.strip().casefold()):
-                _borrow(entry, _venue(parent) or parent.fields.get("title", ""), _year(parent))
-        elif volume:
-            members.setdefault(id(volume), (volume, []))[1].append(entry)
-    for volume, papers in members.values():
-        venue, year = _venue(volume), _year(volume)
-        venues = Counter(map(_venue, papers))
-        # In a list of references, a volume is one more reference and says nothing of its neighbours.
-        if 2 * (venues[""] + (venues[venue] if venue else 0)) < len(papers):
-            continue
-        for paper in papers:
-            if (
-                paper.type in _PAPER_TYPES
-                and _venue(paper) in ("", venue)
-                and _year(paper) in (None, year or _year(paper))
-            ):
-                _borrow(paper, venue, year)
 
 
 def _borrow(entry: Entry, venue: str, year: int | None) -> None:

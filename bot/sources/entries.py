@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.sources.authors import Names, authors_of
+from msgspec.structs import replace
+
+from bot.sources.authors import CommaHabit, Names, authors_of
 from bot.sources.dates import day_of, year_of
 from bot.sources.extras import extras_of, without_emails
 from bot.sources.field_names import fold, plan_for
@@ -15,6 +17,7 @@ from bot.sources.reading import (
     Reading,
     check_count,
 )
+from bot.sources.volumes import Volume, is_volume, lend
 from bot.text.identifiers import Identifier, parse_identifier
 from storage.models import Markup, Record
 
@@ -33,30 +36,49 @@ _PLACEHOLDERS = frozenset(
 ) | {f"[No {what} available]" for what in ("abstract", "author name", "title")}
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 _ONE_LINK = re.compile(r"https?://[^\s:;]++")
+_LINK_AFTER_TITLE = re.compile(r"\s(?:\((https?://[^\s()]++)\)|<?(https?://[^\s>]++)>?)$")
 _GLUED_HOST = re.compile(r"https?://[\w.-]{1,100}?(?=https?://)")  # a site's address before a whole link
 _BARE_LINK = re.compile(r"(?:[\w-]++\.)++[a-z]{2,}+/\S*|www\.\S+")
 _OPENREVIEW_ID = re.compile(r"[\w-]{6,40}")
 _ARXIV_NOTE = re.compile(r"^(?:arxiv(?: preprint)?[: ]{1,2}(?:arxiv: ?)?|abs/)([\w./-]{9,30})", re.I | re.M)
+_DATED_VENUE = re.compile(r"[A-Za-z] ?((?:19|20)\d\d)$")
 _ID_KEYS = frozenset({"id", "paperid", "identifier", "eprint", "uid"})
 _NOTE_KEYS = frozenset({"note", "notes", "extra", "volume", "number", "howpublished", "archiveid", "n1"})
 
 
 class Collector:
-    """Gathers a file's records and problems as a reader walks it."""
+    """Gathers a file's records and problems as a reader walks it.
 
-    def __init__(self) -> None:
+    Entries inform one another, by a volume's venue or a way of writing names, unless they are `independent`.
+    """
+
+    def __init__(self, *, independent: bool = False) -> None:
         self.records: list[Record] = []
         self.problems: list[Problem] = []
         self._entries = 0
+        self._independent = independent
+        self._kinds: list[str] = []  # of each record
+        self._volumes: list[Volume] = []
+        self._commas = CommaHabit(learns=not independent)
 
-    def add(self, entry: Mapping[str, Any], line: int | None, markup: Markup = "mixed") -> None:
+    def add(
+        self, entry: Mapping[str, Any], line: int | None, markup: Markup = "mixed", kind: str = ""
+    ) -> None:
+        """`kind` is the entry's type, in lower case, where its format has one."""
         self._count()
         warnings: list[str] = []
         fields = _fields_of(entry, markup, warnings)
+        author_text = fields.pop("author_text", "")
         if fault := _fault_in(fields):
             self.problems.append(Problem(fault, line))
             return
+        if kind and is_volume(kind, fields):
+            self.add_volume(fields.get("venue") or fields.get("title", ""), fields.get("year"))
+            return
+        if author_text and not is_final(entry):
+            self._commas.note(author_text, fields["authors"], len(self.records), line)
         self.records.append(Record(**fields))
+        self._kinds.append(kind)
         for warning in warnings:
             self.warn(warning, line)
 
@@ -64,6 +86,11 @@ class Collector:
         self._count()
         fields: dict[str, Any] = {_ID_FIELDS[identifier.kind]: identifier.value}
         self.records.append(Record(**fields))
+        self._kinds.append("preprint")
+
+    def add_volume(self, venue: str, year: int | None) -> None:
+        if not self._independent:
+            self._volumes.append(Volume(venue[:MAX_TITLE_LENGTH], year, len(self.records)))
 
     def skip(self, message: str, line: int | None) -> None:
         self._count()
@@ -73,6 +100,12 @@ class Collector:
         self.problems.append(Problem(message, line, skipped=False))
 
     def reading(self) -> Reading:
+        lend(self._volumes, self.records, self._kinds)
+        for doubt in self._commas.doubts:
+            if names := self._commas.settle(doubt):
+                self.records[doubt.place] = replace(self.records[doubt.place], authors=names)
+            elif len(self.records[doubt.place].authors) == 1 and " " in doubt.first:
+                self.warn(f"{quoted(doubt.text)} was read as one author; put ; between two", doubt.line)
         return Reading(self.records, self.problems)
 
     def _count(self) -> None:
@@ -114,7 +147,9 @@ def _fields_of(entry: Mapping[str, Any], markup: Markup, warnings: list[str]) ->
                 used.add(key)
             elif result := read(value, warnings) if read else value if is_text else _text(value):
                 fields[field] = result
-                if not (is_text and field == "authors"):  # split text is kept, in case it was misread
+                if is_text and field == "authors":  # it also stays among the extras, in case it was misread
+                    fields["author_text"] = value
+                else:
                     used.add(key)
                 break
     if len(used) < len(entry):
@@ -134,6 +169,8 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
     elif title.startswith("[") and (linked := LINKED_TITLE.match(title)) and not linked[3]:
         fields["title"] = linked[1]
         fields.setdefault("url", linked[2])
+    elif "://" in title and "url" not in fields and (link := _LINK_AFTER_TITLE.search(title)):
+        fields["title"], fields["url"] = title[: link.start()].rstrip(" -–—:,"), link[1] or link[2]
     elif title and (subtitle := fields.get("subtitle")) and subtitle.casefold() not in title.casefold():
         fields["title"] = f"{title} {subtitle}" if title.endswith((":", "?", "!")) else f"{title}: {subtitle}"
 
@@ -152,6 +189,8 @@ def _settle(fields: dict[str, Any], warnings: list[str]) -> None:
         del fields["venue"]
     elif "rXiv" in venue or "rxiv" in venue:
         candidates += _ARXIV_NOTE.findall(venue)
+    elif "year" not in fields and (dated := _DATED_VENUE.search(venue)):
+        fields["year"] = int(dated[1])
     for key, value in fields.get("extra", {}).items():
         if type(value) is str:
             name = fold(key)

@@ -20,14 +20,14 @@ _NAMES = {
     ),
     "authors": (
         "authorsparsed authorfullnames authors author authornames authorlist authorships af fau au a1 autor"
-        " autoren autores auteur auteurs 作者",
-        "creators creator firstauthors authorname authorstring firstauthor",
+        " autoren autores auteur auteurs 作者 authorshipsauthordisplayname",
+        "creators creator firstauthors authorname authorstring firstauthor contributors",
     ),
     "venue": (
         "venue booktitle containertitle journaltitle journal sourcetitle publicationtitle proceedingstitle"
         " journalbook journalname conference conferencename conferencetitle publicationvenue eventtitle"
-        " secondarytitle so jf jt t2 jo ja",
-        "publication publishedin conferencejournal journalconference conf event",
+        " secondarytitle so jf jt t2 jo ja sourcetitleanthologytitle primarylocationsourcedisplayname",
+        "publication publishedin conferencejournal journalconference conf event proceeding 期刊 会议",
     ),
     "year": (
         "year publicationyear pubyear yearpublished publishedyear yearofpublication py y1 jahr annee ano"
@@ -37,7 +37,7 @@ _NAMES = {
     ),
     "url": (
         "paperurl url link paperlink articleurl urlabs absurl arxivurl arxivlink openreviewurl forumurl ur",
-        "site html urls links ee entryid doilink weblink website",
+        "site html urls links ee entryid doilink weblink website externalurl permalink plink 链接",
     ),
     "pdf_url": ("pdfurl pdf pdflink urlpdf paperpdfurl openaccesspdf", ""),
     "code_url": ("codeurl code codelink github githuburl githubrepo repourl repository", "software"),
@@ -52,7 +52,9 @@ _NAMES = {
 }
 # What a column may be called in a sheet that people keep by hand, tried where the table finds nothing.
 _HAND_KEPT = {
-    "title": r"(?:full|original|english|submission|talk|poster|work)title|titleof\w+",
+    "title": r"(?:full|original|english|submission|talk|poster|work)title|titleof\w+"
+    r"|(?:paper(?:title)?|title)(?:and|with)?(?:link|url)s?(?<!paperlink)(?<!paperurl)",
+    "venue": r"(?:venue|conference|journal)(?:and)?year|year(?:and)?venue",
     "abstract": r"(?:full|original|english|submission)abstract",
     "authors": r"(?:lead|main|all|paper|co|listof)authors?(?:names)?",
     "url": r"(?:oral|poster|abstract|forum|page|web|source|publication)(?:url|link)|linkto(?:the)?paper",

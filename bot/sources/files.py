@@ -8,7 +8,7 @@ from typing import IO
 
 from bot.sources import bibtex, delimited, json_files, plain_text, tagged
 from bot.sources.bibtex_syntax import ENTRY_START
-from bot.sources.decoding import decode, wide_encoding
+from bot.sources.decoding import decode, is_other_code_page, wide_encoding
 from bot.sources.json_files import is_json_lines
 from bot.sources.reading import (
     MAX_ENTRIES,
@@ -155,6 +155,8 @@ def _refuse_binary(start: bytes) -> None:
     sample = start[:8192]
     if not wide_encoding(sample) and len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
         raise SourceError(f"is not a text file: {_INSTEAD}")
+    if is_other_code_page(start):
+        raise SourceError('is in a regional encoding: save it as UTF-8 (in Excel, "CSV UTF-8")')
 
 
 def _refuse_oversized_parts(stream: IO[bytes], breaks: bytes) -> None:

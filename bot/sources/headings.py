@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
-_COLLECTIONS = "papers abstracts proceedings orals posters spotlights list publications submissions readings"
+_COLLECTIONS = (
+    "papers abstracts proceedings orals posters spotlights list publications submissions readings"
+    " 论文 论文列表 论文集"
+)
 _FILLERS = (
     "accepted selected best outstanding award all my our the some favorite favourite interesting new recent"
     " paper abstract oral poster spotlight reading group club main track conference session part batch day"

@@ -53,7 +53,7 @@ def read_json(data: bytes) -> Reading:
 
 
 def _read_lines(data: bytes) -> Reading:
-    found = Collector()
+    found = Collector(independent=True)
     value = None
     for number, line in enumerate(io.BytesIO(data), 1):
         try:
@@ -93,10 +93,12 @@ def _add(found: Collector, item: Any, lent: dict[str, Any], line: int | None) ->
             found.skip(f"{quoted(json.dumps(item, ensure_ascii=False))} has {NOT_A_PAPER}", line)
     elif item.get("replyto") and "forum" in item:
         found.skip("a review or comment, not a paper", line)
-    elif item.get("type") == "proceedings" and not (item.get("author") or item.get("authors")):
-        found.skip("a proceedings volume's own entry, not a paper", line)
+    elif item.get("itemType") in ("attachment", "note"):
+        found.skip("an attachment or note, not a paper", line)
     else:
-        found.add(flatten(item, lent), line)
+        entry = flatten(item, lent)
+        kind = entry.get("type") or entry.get("itemType")
+        found.add(entry, line, kind=kind.lower() if isinstance(kind, str) else "")
 
 
 def _checked(found: Collector, document: Any) -> Reading:

@@ -4,16 +4,22 @@ import re
 from itertools import islice
 from typing import Any
 
+from bot.sources.bylines import is_byline
 from bot.sources.entries import LINKED_TITLE, Collector, quoted
 from bot.sources.headings import Heading, parse_heading
 from bot.sources.reading import MAX_ABSTRACT_LENGTH, MAX_ENTRIES, Reading, SourceError, check_count
-from bot.sources.text_blocks import BULLET, LONGEST_USUAL_ABSTRACT, Piece, is_byline, labelled, pieces_of
+from bot.sources.text_blocks import BULLET, LONGEST_USUAL_ABSTRACT, Piece, labelled, pieces_of
 from bot.text.identifiers import Identifier, find_identifiers, parse_identifier
 
 _LINE = re.compile(r"\S[^\n]*")
 _CAPTION = re.compile(r'[A-Za-z_ ":]{1,30}')
 _PUBMED_TEXT = re.compile(r"\s*+1[.:] .*?\bPMID: \d", re.DOTALL)
-_TRAILING_LINK = re.compile(r" \(?<?(https?://[^\s>]++)>?$")
+_FRONT_MATTER = re.compile(r"---\n(?:(?!abstract:|authors:)[\w -].*+\n){1,40}?---\n(?=\s*+\S)")
+_SETTING = re.compile(r"^(?:layout|tags|date|aliases|permalink|created|draft):", re.MULTILINE)
+_LINK_TAG = re.compile(
+    r"[\[(]?\[\W{0,3}(paper|arxiv|pdf|link|code|github)\W{0,3}\]\((https?://[^\s)]++)\)", re.I
+)
+_BOLD_START = re.compile(r"\*\*([^*]{10,}+)\*\*(?!\w)")
 _PIECES_A_PAPER = 6
 
 
@@ -22,6 +28,8 @@ def read_text(text: str) -> Reading:
         raise SourceError(
             'is PubMed\'s text for reading: save the search in the "PubMed" or CSV format instead'
         )
+    if (matter := _FRONT_MATTER.match(text)) and _SETTING.search(matter[0]) and "\n#" in text:
+        text = "\n" * matter[0].count("\n") + text[matter.end() :]  # a Markdown page's own title and date
     if is_id_list(text):
         return _read_ids(text)
     pieces = list(islice(pieces_of(text), _PIECES_A_PAPER * (MAX_ENTRIES + 1)))
@@ -91,6 +99,8 @@ class _Assembler:
             elif self._is_lone_byline(piece):
                 piece = piece._replace(kind="field", label="byline", text=piece.text.strip("*_"))
             self.awaited = ""
+            if piece.doubt:
+                self.found.warn(piece.doubt, piece.line)
             if piece.kind == "rule":
                 self._finish()
             elif piece.kind == "heading":
@@ -215,7 +225,10 @@ def _title_fields(text: str) -> dict[str, str]:
     if len(text) < LONGEST_USUAL_ABSTRACT:
         if linked := LINKED_TITLE.fullmatch(text):
             return {"title": linked[1], "url": linked[2], "remark": linked[3]}
-        if link := _TRAILING_LINK.search(text):
-            url = link[1].removesuffix(")") if "(" in link[0][:2] else link[1]
-            return {"title": text[: link.start()].rstrip(" -–—:,"), "url": url}
+        if (tags := list(_LINK_TAG.finditer(text))) and tags[0].start():  # **Title**, ICML [[paper](...)]
+            bold = _BOLD_START.match(text)
+            links = {
+                "url" if tag[1].lower() in ("paper", "arxiv") else tag[1].lower(): tag[2] for tag in tags
+            }
+            return {"title": bold[1] if bold else text[: tags[0].start()].rstrip(" -–—:,"), **links}
     return {"title": text}

@@ -1,6 +1,6 @@
 """Rows under a header as records, whether they come from CSV or from a workbook."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -11,9 +11,13 @@ from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final
 from bot.sources.export import FORMULA
 from bot.sources.field_names import fold, holds_papers, plan_for
+from bot.text.identifiers import parse_identifier
 
 Row = tuple[int, list[str]]
 """A line number and the cells."""
+
+Links = dict[int, dict[int, str]]
+"""The links behind a sheet's cells, by line number and column."""
 
 HEADER_DEPTH = 30
 NO_HEADER = 'no column is headed "Title" or "Abstract"'
@@ -39,7 +43,7 @@ def best_header(rows: Sequence[Row]) -> tuple[int, int]:
     return best, scores.index(best) if best else 0
 
 
-def read_table(rows: Iterable[Row], found: Collector) -> bool:
+def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None) -> bool:
     """Collect a table's papers. False if it has no header."""
     filled = (row for row in rows if any(map(str.strip, row[1])))
     top = list(islice(filled, HEADER_DEPTH))
@@ -68,6 +72,8 @@ def read_table(rows: Iterable[Row], found: Collector) -> bool:
                 found.skip(f"{counts}: put quotation marks around a cell that holds the separator", line)
                 continue
             found.warn(f"{counts}; the cells past the header were left out", line)
+        if links and (behind := links.pop(line, None)):
+            _show_links(entry, {columns[at]: link for at, link in behind.items() if at < len(columns)})
         found.add(_as_exported(entry) if is_final(entry) else entry, line)
     return True
 
@@ -81,6 +87,20 @@ def _column_names(header: list[str]) -> tuple[str, ...]:
             seen.add(name)
 
     return tuple(names())
+
+
+def _show_links(entry: dict[str, Any], behind: Mapping[str, str]) -> None:
+    """Put a link in place of the word that hides it, such as "PDF". One behind the title is the paper's."""
+    plan = dict(plan_for(tuple(entry)))
+    for field, keys in plan.items():
+        for key in behind.keys() & keys:
+            is_id = field in ("doi", "arxiv_id", "openreview_id") and parse_identifier(behind[key])
+            hidden = "://" not in entry[key] and not parse_identifier(entry[key])
+            if hidden and (is_id or field.endswith("url")):
+                entry[key] = behind[key]
+    if link := next((behind[key] for key in plan.get("title", ()) if key in behind), None):
+        has_url = any("://" in entry[key] for key in plan.get("url", ()))
+        entry["identifier" if has_url else "paper_url"] = link
 
 
 def _is_shifted(entry: dict[str, Any], plan: dict[str, tuple[str, ...]], cells: list[str]) -> bool:

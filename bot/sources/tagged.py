@@ -88,7 +88,7 @@ def read_tagged(text: str, dialect: Dialect) -> Reading:
         if dialect is RIS and f"{RIS_NOTES['markup']}: plain" in tags.get("N1", ()):
             found.add(_exported_entry(tags), line)
         else:
-            found.add(_entry(tags, dialect), line)
+            found.add(_entry(tags, dialect), line, kind=tags.get("TY", [""])[0].strip().lower())
     return found.reading()
 
 

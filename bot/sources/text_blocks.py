@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from bot.sources.bylines import is_byline
 from bot.sources.field_names import fold, plan_for
 from bot.sources.headings import parse_heading
-from bot.sources.reading import MAX_ABSTRACT_LENGTH, MAX_TITLE_LENGTH
+from bot.sources.reading import MAX_TITLE_LENGTH
 from bot.text.identifiers import parse_identifier
 
 BULLET = re.compile(r"(?:[-*+•]|\d{1,5}[.)]|\[\d{1,5}\])\s+(?:\[[ xX]\] )?")
@@ -16,15 +18,20 @@ _OTHER_LABEL = re.compile(
     r"keywords?|tags|topics?|subjects|categories|comments|notes|tldr|affiliations|id|session|decision|track"
     r"|status|type|journalref"
 )
-_TITLE_WORDS = frozenset({"a", "the", "of", "for", "in", "on", "to", "via", "is", "The"})
+_RUN_IN_ABSTRACT = re.compile(r"[*_]{0,2}(?:Abstract|ABSTRACT)[*_]{0,2}(?:\.| ?[—–]| -)[*_]{0,2} ?")
+_AFFILIATION = re.compile(
+    r"\w@\w|\b\d?(?:Universit|Institut|Department|College|School of|Laborator|Research\b)"
+)
+_MAIL_MARK = re.compile(r"\\\\(?: \( https?://.*\))?")  # around each abstract in arXiv's daily e-mail
 _HASHES = re.compile(r"#{1,6} +")
 _NUMBERING = re.compile(r"(?:Paper|Abstract) ?#?\d{1,5}[.:]?|\[?\d{1,5}[].)]?", re.IGNORECASE)
-_BYLINE_GAP = re.compile(r", (?:and )?|; | and | & | [·⋅] ")
 _SENTENCE_END = re.compile(r"[a-z]{3}\. [A-Z]")
 _SENTENCE_OPENER = re.compile(
     r"\W?(?:We|Our|This|These|The|In|While|Although|Despite|Given|When|With|As|It|There|Many|Most|Recent(?:ly)?"
     r"|Existing|Current|Modern|An?),? (?:[a-z]|\S+ [a-z]{4})"
 )
+_OPENING_MARKS = "\"'“‘`*$\\{("
+_SAMPLED_BLOCKS = 200
 _LONGEST_TITLE_LINE = 250
 LONGEST_USUAL_ABSTRACT = 2_000
 
@@ -35,27 +42,58 @@ class Piece(NamedTuple):
     line: int
     label: str = ""  # a field's name; for a title, its hashes
     opens: bool = False  # it is the first of its block
+    doubt: str = ""  # a warning, where the piece could be read another way
 
 
 def pieces_of(text: str) -> Iterator[Piece]:
     blocks = list(_blocks(text))
     widths = sorted(max(map(len, lines), default=0) for _, lines in blocks)
     usual_width = widths[3 * len(widths) // 4] if widths else 0
-    title_likely = False
+    titled_share = _titled_share(blocks[:_SAMPLED_BLOCKS], usual_width)
+    title_likely, byline_likely = titled_share > 0.8, False
     for start, lines in blocks:
         if not lines:
             yield Piece("rule", "", start)
             continue
         first, *rest = _block_pieces(lines, start, usual_width, title_likely)
-        yield from (first._replace(opens=True), *rest)
-        title_likely = first.kind == "title" and any(piece.kind == "paragraph" for piece in rest)
+        if byline_likely and first.kind == "title" and rest and rest[0].kind == "paragraph":
+            # A lone author under a full line looks like the title's end, so the block before has a say.
+            last = rest[0].line - start - 1
+            if last and is_byline(lines[last], True):
+                first = first._replace(text=" ".join(lines[:last]))
+                rest.insert(0, Piece("field", lines[last], start + last, "byline"))
+        byline_likely = any(piece.label == "byline" for piece in rest)
+        titled = first.kind == "title" and any(piece.kind == "paragraph" for piece in rest)
+        doubt = first.doubt
+        if titled and titled_share < 0.1 and _is_full(lines[0], lines[1], usual_width):
+            doubt = "this line was read as a title, though few abstracts here have one"
+        elif first.kind == "paragraph" and titled_share >= 0.1 and _may_hide_a_title(lines):
+            doubt = "this was read as an abstract with no title; if it has one, put a blank line after it"
+        yield from (first._replace(opens=True, doubt=doubt), *rest)
+        title_likely = titled or titled_share > 0.8
+
+
+def _titled_share(blocks: list[tuple[int, list[str]]], width: int) -> float:
+    """How many of the blocks of several lines begin with a title."""
+    kinds = [next(_block_pieces(lines, 0, width, False)).kind for _, lines in blocks if len(lines) > 1]
+    return kinds.count("title") / max(kinds.count("title") + kinds.count("paragraph"), 1)
+
+
+def _may_hide_a_title(lines: list[str]) -> bool:
+    """Whether one of a paragraph's first lines stops before a capital, with no sentence ended on the way."""
+    for line, following in pairwise(lines[:4]):
+        if _SENTENCE_END.search(line):
+            break
+        if not line.endswith(",") and following.lstrip(_OPENING_MARKS)[:1].isupper():
+            return True
+    return False
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
     """The first line's number and the lines of each block. A rule such as --- is a block of no lines."""
     block: list[str] = []
     for number, written in enumerate([*text.split("\n"), ""], 1):
-        line = written.strip()
+        line = "" if _MAIL_MARK.fullmatch(written.strip()) else written.strip()
         is_rule = bool(_RULE.fullmatch(line))
         underlines = is_rule and len(block) == 1 and len(block[0]) < _LONGEST_TITLE_LINE
         if block and (not line or is_rule or _HASHES.match(line)):
@@ -69,6 +107,8 @@ def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
 
 def labelled(line: str) -> tuple[str, str] | None:
     """The field that a line such as "Authors: ..." names, and the rest of the line."""
+    if found := _RUN_IN_ABSTRACT.match(line):
+        return "abstract", line[found.end() :]
     if found := _LABEL.match(line):
         label, rest = found[1], line[found.end() :]
     elif line.strip("*_").lower() in ("abstract", "authors"):
@@ -86,9 +126,9 @@ def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: 
     listed = _is_list(lines, max(map(len, lines)))
     width = max(usual_width, max(map(len, lines[1:] or lines)))
     # Abstracts that were pasted one a line, with no blank lines between.
-    one_a_line = sum(map(len, lines)) > LONGEST_USUAL_ABSTRACT and min(map(len, lines[1:] or lines)) > 500
+    one_a_line = sum(len(line) for line in lines if len(line) > 500) > LONGEST_USUAL_ABSTRACT
     at = 0
-    titled = False
+    titled = after_byline = False
     while at < len(lines):
         line, number = lines[at], start + at
         hashes = _HASHES.match(line)
@@ -96,7 +136,10 @@ def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: 
         end = at + 1
         if _NUMBERING.fullmatch(bare):
             yield Piece("rule", "", number)
-        elif field := labelled(BULLET.sub("", bare, 1) if BULLET.match(bare) else bare):
+        elif (field := labelled(BULLET.sub("", bare, 1) if BULLET.match(bare) else bare)) and not (
+            # A method may be named like a label: "TLDR: Text-Based Retraining", over its authors.
+            at == 0 and _OTHER_LABEL.fullmatch(field[0]) and len(lines) > 1 and is_byline(lines[1], False)
+        ):
             end = _field_end(lines, at, field, width)
             yield Piece("field", " ".join([field[1], *lines[at + 1 : end]]).strip(), number, field[0])
         elif _is_link(line):
@@ -106,8 +149,11 @@ def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: 
         elif hashes or listed:
             yield Piece("title", bare, number, hashes[0].strip() if hashes else "")
             titled = True
+        elif after_byline and _is_affiliation(lines[at : at + 10]):
+            yield Piece("field", line, number, "affiliations")
         elif (titled or len(lines) < 3) and is_byline(line, titled):
-            while end < len(lines) and lines[end - 1].endswith((",", " and")):
+            after_byline = True
+            while end < len(lines) and _byline_runs_on(lines[end - 1], lines[end], width):
                 end += 1
             yield Piece("field", " ".join(lines[at:end]).strip("*_"), number, "byline")
         elif not titled and (length := _title_length(lines[at : at + 4], width, title_likely)):
@@ -116,9 +162,41 @@ def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: 
             titled = True
         else:
             end = at + 1 if one_a_line else _paragraph_end(lines, at)
-            yield Piece("paragraph", " ".join(lines[at:end]), number)
-            titled = False
+            yield Piece("paragraph", " ".join(lines[at:end]), number, doubt=_doubt_about(lines[at:end]))
+            titled = after_byline = False
         at = end
+
+
+def _byline_runs_on(line: str, following: str, width: int) -> bool:
+    if line.endswith((",", " and")):
+        return True
+    only_names = (
+        all(len(word) < 4 or not word.islower() for word in following.split()) and ":" not in following
+    )
+    is_other = _SENTENCE_OPENER.match(following) or _AFFILIATION.search(following) or labelled(following)
+    return only_names and not is_other and _is_full(line, following, width)
+
+
+def _is_affiliation(lines: list[str]) -> bool:
+    """Whether the first of these lines, which follow a byline, says where the authors work."""
+    line = lines[0]
+    if len(line) > _LONGEST_TITLE_LINE or _SENTENCE_OPENER.match(line) or len(lines) < 2:
+        return False
+    if _AFFILIATION.search(line) and ("@" in line or line[0].isdigit() or _in_title_case(line)):
+        return True
+    return not is_byline(line, True) and any(
+        field and field[0] == "abstract" for field in map(labelled, lines)
+    )
+
+
+def _doubt_about(paragraph: list[str]) -> str:
+    if BULLET.match(paragraph[0]) and sum(bool(BULLET.match(line)) for line in paragraph) > 1:
+        return "this list was read as one abstract; if it is references, export them as BibTeX or RIS"
+    if sum(len(line) > 2 * _LONGEST_TITLE_LINE for line in paragraph) > 1:
+        return "these lines were read as one abstract; put a blank line between two abstracts"
+    if len(paragraph) == 1 and paragraph[0][-1].isalnum() and _in_title_case(paragraph[0]):
+        return "this line was read as an abstract; if it is a title, put a blank line before it"
+    return ""
 
 
 def _is_link(line: str) -> bool:
@@ -150,23 +228,6 @@ def _is_list(lines: list[str], width: int) -> bool:
     )
 
 
-def is_byline(line: str, after_title: bool) -> bool:
-    """Whether a line is a list of names. Where it does not follow a title, one name is not enough."""
-    if len(line) > MAX_ABSTRACT_LENGTH or ":" in line or "?" in line:
-        return False
-    names = [name.split() for name in _BYLINE_GAP.split(line.strip("*_,").removeprefix("by "))]
-    if not after_title and ("," not in line or len(names) < 2):
-        return False
-    likely = sum(map(_looks_like_name, names))
-    return likely == len(names) or (likely > max(1, len(names) / 2) and max(map(len, names)) < 7)
-
-
-def _looks_like_name(words: list[str]) -> bool:
-    if not 1 < len(words) < 6 or not (words[0][0].isupper() and words[-1][0].isupper()):
-        return False
-    return not any(len(word) > 3 and word[0].islower() for word in words) and not _TITLE_WORDS & set(words)
-
-
 def _in_title_case(line: str) -> bool:
     words = [word for word in line.split() if len(word) > 3 and word[0].isalpha()]
     return len(words) > 1 and sum(word[0].isupper() for word in words) >= 0.8 * len(words)
@@ -194,19 +255,21 @@ def _title_length(lines: list[str], width: int, likely: bool) -> int:
             continue
         if not _is_full(line, following, width) or len(line) > width + 10 or width < 60:
             return count
-        if _SENTENCE_OPENER.match(following) and not _SENTENCE_OPENER.match(title):
+        if _SENTENCE_OPENER.match(following) and (line[-1].isalnum() or not _SENTENCE_OPENER.match(title)):
             return count
         if is_byline(following, False):
             return count
         # A full line before a capital letter may be either, so the block before it has a say.
-        begins_prose = following[0].isupper() and not _may_end_a_title(following)
+        begins_prose = following.lstrip('"“')[:1].isupper() and not _may_end_a_title(lines[count:], width)
         if begins_prose and (capitals or likely) and not _SENTENCE_OPENER.match(title):
             return count
     return 0
 
 
-def _may_end_a_title(line: str) -> bool:
-    return _in_title_case(line) or len(line.split()) < 4
+def _may_end_a_title(lines: list[str], width: int) -> bool:
+    line = lines[0]
+    stops_early = len(lines) > 1 and line[-1].isalnum() and not _is_full(line, lines[1], width)
+    return stops_early or _in_title_case(line) or len(line.split()) < 4
 
 
 def _paragraph_end(lines: list[str], at: int) -> int:

@@ -13,13 +13,15 @@ from datetime import date, timedelta
 from xml.etree.ElementTree import Element
 
 from bot.sources.entries import Collector, quoted
-from bot.sources.reading import MEGABYTE, Problem, Reading, SourceError
-from bot.sources.tables import NO_HEADER, Row, read_table
+from bot.sources.reading import MEGABYTE, Problem, Reading, SourceError, check_count
+from bot.sources.tables import NO_HEADER, Links, Row, read_table
 from bot.sources.xml_elements import elements
 
 _MAX_COLUMNS = 1_000
 _MAX_PACKING = 200  # real sheets shrink about tenfold
 _COLUMN = re.compile(r"[A-Z]{1,3}")
+_CELL = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
+_LINK_FORMULA = re.compile(r'HYPERLINK\( *"(https?://[^"]++)" *[,;)]', re.IGNORECASE)
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 _FORMAT_TEXT = re.compile(r'"[^"]*+"|\[[^\[\]]*+\]|\\.')
 _DATE_FORMATS = frozenset(map(str, (*range(14, 18), 22, *range(27, 32), 36, *range(50, 59))))
@@ -83,9 +85,10 @@ class _Workbook:
         tables = 0
         for path, name in sheets.items():
             known = len(found.problems)
-            if read_table(self._rows(path), found):
+            links = self._links(path)
+            if read_table(self._rows(path, links), found, links):
                 tables += 1
-            elif any(any(cells) for _, cells in self._rows(path)):
+            elif any(any(cells) for _, cells in self._rows(path, {})):
                 found.skip(NO_HEADER, None)
             if len(sheets) > 1:
                 found.problems[known:] = [
@@ -103,14 +106,33 @@ class _Workbook:
 
     def _sheets(self) -> dict[str, str]:
         """The path and name of each sheet, in the workbook's order."""
-        links = self._elements("xl/_rels/workbook.xml.rels", "Relationship")
-        targets = {link.get("Id"): link.get("Target", "") for link in links}
+        targets = self._targets("xl/workbook.xml")
         sheets = {}
         for sheet in self._elements("xl/workbook.xml", "sheet"):
-            target = targets[next((value for key, value in sheet.items() if key.endswith(":id")), "")]
+            target = targets[_target_id(sheet)]
             path = target[1:] if target.startswith("/") else f"xl/{target}"
             sheets[self.archive.getinfo(path).filename] = sheet.get("name", "")
         return sheets
+
+    def _targets(self, path: str) -> dict[str, str]:
+        """The other parts and the web pages that a part refers to, by id."""
+        folder, _, name = path.rpartition("/")
+        targets = {}
+        for link in self._elements(f"{folder}/_rels/{name}.rels", "Relationship"):
+            targets[link.get("Id", "")] = link.get("Target", "")
+            check_count(len(targets))
+        return targets
+
+    def _links(self, path: str) -> Links:
+        """A sheet lists its links after its rows, so they take a pass of their own."""
+        pages = {key: page for key, page in self._targets(path).items() if page.startswith("http")}
+        links: Links = {}
+        for count, link in enumerate(self._elements(path, "hyperlink") if pages else ()):
+            check_count(count)
+            if (cell := _CELL.match(link.get("ref", ""))) and (page := pages.get(_target_id(link))):
+                self.unpacked += len(page)
+                links.setdefault(int(cell[2]), {})[_column_number(cell[1])] = page
+        return links
 
     def _date_styles(self) -> set[str]:
         formats = set(_DATE_FORMATS)
@@ -120,7 +142,8 @@ class _Workbook:
         styles = [style for group in self._elements("xl/styles.xml", "cellXfs") for style in group]
         return {str(number) for number, style in enumerate(styles) if style.get("numFmtId") in formats}
 
-    def _rows(self, path: str) -> Iterator[Row]:
+    def _rows(self, path: str, links: Links) -> Iterator[Row]:
+        """The rows. Links that formulas make are added to `links` on the way."""
         number = 0
         for row in self._elements(path, "row"):
             number = int(row.get("r") or number + 1)
@@ -132,6 +155,8 @@ class _Workbook:
                 if column < _MAX_COLUMNS and (value := self._value(cell)):
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = value
+                    if formula := _LINK_FORMULA.match(cell.findtext("f", "")):
+                        links.setdefault(number, {})[column] = formula[1]
             self.unpacked += len(cells) + sum(map(len, cells))
             if self.unpacked > self.max_unpacked:
                 raise _too_large(self.max_unpacked)
@@ -154,6 +179,10 @@ class _Workbook:
         if cell.get("s") in self.date_styles and 2200 < number < 1_000_000:
             return (self.epoch + timedelta(days=number)).isoformat()
         return f"{number:.15g}"
+
+
+def _target_id(element: Element) -> str:
+    return next((value for key, value in element.items() if key.endswith(":id")), "")
 
 
 def _rich_text(item: Element) -> str:

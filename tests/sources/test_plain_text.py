@@ -142,3 +142,70 @@ def test_a_list_of_ids_and_links(name):
 def test_pubmed_text_for_reading_says_what_to_save_instead():
     with pytest.raises(SourceError, match='"PubMed" or CSV'):
         read(f"1. Nature. 2020;5:1.\n\nA study.\n\n{ABSTRACT}\n\nPMID: 123\n")
+
+
+def wrapped(*parts):
+    return "\n".join(textwrap.fill(part, 72) for part in parts) + "\n\n"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "A simple way to drop the tokens that do not matter from a long input",
+        "Dropping Tokens Early in Very Long Inputs Without Any Retraining: Some Lessons from a Year of Use",
+        "TLDR: Tokens Lost During Reading",
+    ],
+)
+@pytest.mark.parametrize("count", range(2, 12))
+def test_wrapping_may_break_a_title_or_a_name_anywhere(title, count):
+    names = tuple(f"Annabel Lee{'s' * number}" for number in range(count))
+    record = only(wrapped(title, ", ".join(names), ABSTRACT))
+    assert (record.title, record.authors, record.abstract) == (title, names, ABSTRACT)
+
+
+def test_a_title_that_may_have_been_missed_is_reported():
+    unclear = "Statistical analysis of the tokens in very long inputs with kernel density operators."
+    reading = read(wrapped("Thinner", ABSTRACT) + wrapped(unclear, ABSTRACT))
+    assert [(problem.line, problem.skipped) for problem in reading.problems] == [(7, False)]
+
+
+def test_a_lone_author_is_not_the_end_of_a_full_title():
+    title = "Dropping Tokens Early in Very Long Inputs Without Any Retraining at All"
+    reading = read(wrapped("Thinner", "Bo Chen", ABSTRACT) + wrapped(title, "Ann Lee", ABSTRACT))
+    assert (reading.records[1].title, reading.records[1].authors) == (title, ("Ann Lee",))
+
+
+@pytest.mark.parametrize(
+    "between", ["1MIT 2Sock University\n", "MIT\nann@example.org\nAbstract\n", "Abstract—", "Abstract. "]
+)
+def test_a_first_page_as_it_is_pasted(between):
+    record = only(f"Thinner\nAnn Lee, Ravi, Bo Chen\n{between}{ABSTRACT}")
+    assert (record.authors, record.abstract) == (("Ann Lee", "Ravi", "Bo Chen"), ABSTRACT)
+
+
+def test_the_daily_mail_of_arxiv():
+    link = "https://arxiv.org/abs/2401.01234"
+    record = only(f"\\\\\narXiv:2401.01234\n\nTitle: Thinner\n\\\\\n  {ABSTRACT}\n\\\\ ( {link} ,  12kb)\n")
+    assert (record.title, record.abstract, record.arxiv_id) == ("Thinner", ABSTRACT, "2401.01234")
+
+
+def test_a_markdown_page_with_settings_and_link_tags():
+    item = "- **Thinner attention**, ICML. [[paper](https://example.org/a)] [[code](https://example.org/b)]"
+    record = only(f"---\ntitle: My list\ndate: 2024-01-01\n---\n# Papers\n\n{item}\n", "a.md")
+    assert record.title == "Thinner attention"
+    assert (record.url, record.code_url) == ("https://example.org/a", "https://example.org/b")
+
+
+def test_one_short_abstract_does_not_join_those_around_it():
+    assert len(read("\n".join([LONG, ABSTRACT, LONG])).records) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[1] A. Lee. Thinner attention. In ICML, 2020.\n[2] B. Chen. Graph kernels. Nature, 2021.",
+        "Thinner Attention\nDeep Kernels for Image Recognition",
+    ],
+)
+def test_a_list_that_was_read_as_one_paper_is_reported(text):
+    assert [problem.skipped for problem in read(text).problems] == [False]

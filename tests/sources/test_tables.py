@@ -140,3 +140,49 @@ def test_the_columns_of_common_exports(text):
     record = only(text)
     assert (record.title, record.authors) == ("Thinner", ("A Lee", "B Chen"))
     assert (record.venue, record.year, record.doi) == ("Tokens", 2024, "10.1234/x")
+
+
+def test_links_behind_cells_are_read():
+    formula = '<c t="str"><f>HYPERLINK("https://example.org/c","C")</f><v>C</v></c>'
+    rows = sheet_xml([["Title", "Link", "Code"], ["A", "", "repo"], ["B", "here"]]) + f"<row>{formula}</row>"
+    pages = {"A2": "a", "C2": "code", "A3": "other", "B3": "b"}
+    links = "".join(f'<hyperlink ref="{cell}" r:id="{cell}"/>' for cell in pages)
+    targets = "".join(f'<Relationship Id="{c}" Target="https://example.org/{p}"/>' for c, p in pages.items())
+    parts = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData>{links}</worksheet>",
+        "xl/worksheets/_rels/sheet1.xml.rels": f"<Relationships>{targets}</Relationships>",
+    }
+    records = read(workbook([], parts=parts)).records
+    assert [record.url for record in records] == [f"https://example.org/{page}" for page in "abc"]
+    assert records[0].code_url == "https://example.org/code"
+
+
+@pytest.mark.parametrize(
+    ("other", "written", "names"),
+    [
+        ("Bo Chen, Di Wu, Jo Park", "Ann Lee, Ravi", ("Ann Lee", "Ravi")),
+        ("Bo Chen, Di Wu, Jo Park", "Ravi, Ann Lee", ("Ravi", "Ann Lee")),
+        ("Chen, Bo; Wu, Di", "Ruiz Soto, Ana Luz", ("Ana Luz Ruiz Soto",)),
+        ("Bo Chen, Di Wu, Jo Park", "Van Dam, Jan", ("Jan Van Dam",)),
+    ],
+)
+def test_the_other_rows_say_what_a_lone_comma_means(other, written, names):
+    reading = read(f'Title,Authors\nA,"{written}"\nB,"{other}"\n')
+    assert (reading.records[0].authors, reading.problems) == (names, [])
+
+
+def test_a_lone_comma_that_nothing_explains_is_reported():
+    [problem] = read('Title,Authors\nA,"Ann Lee, Ravi"\n').problems
+    assert (problem.line, problem.skipped) == (2, False)
+
+
+def test_a_sheet_that_keeps_two_things_in_a_column():
+    record = only("Paper Title & Link,Venue/Year\nThinner (https://example.org/a),ICML 2024\n")
+    assert (record.title, record.url, record.year) == ("Thinner", "https://example.org/a", 2024)
+
+
+def test_other_encodings_are_read_or_named_but_never_garbled():
+    assert only("Title,Year\rMüller’s “test”,2020\r".encode("mac_roman")).title == "Müller’s “test”"
+    for title, encoding in (("深度学习的研究", "gbk"), ("Глубокое обучение", "cp1251")):
+        with pytest.raises(SourceError, match="save it as UTF-8"):
+            read(f"Title,Year\n{title},2020\n".encode(encoding))

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+
+from tests.support.readings import only, read
+
+NAME = "Proceedings of the Sock Workshop"
+PAPER = {"title": "Thinner", "author": "Ann Lee"}
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        json.dumps([{"type": "proceedings", "title": [NAME], "issued": {"date-parts": [[2020]]}}, PAPER]),
+        json.dumps([PAPER, {"type": "book", "title": NAME, "editor": [{"family": "Wu"}], "year": 2020}]),
+        json.dumps(
+            [{"info": {"type": "Editorship", "title": NAME, "authors": "Di Wu", "year": 2020}}, PAPER]
+        ),
+        f"TY  - CONF\nTI  - {NAME}\nPY  - 2020\nER  -\nTY  - CONF\nTI  - Thinner\nAU  - Lee, Ann\nER  -\n",
+    ],
+)
+def test_a_volume_lends_its_venue_and_year_and_is_no_problem(saved):
+    record = only(saved)
+    assert (record.title, record.venue, record.year) == ("Thinner", NAME, 2020)
+
+
+def test_a_paper_about_a_conference_is_a_paper():
+    assert (
+        only("TY  - CONF\nTI  - Notes on a Workshop\nAU  - Lee, Ann\nER  -\n").title == "Notes on a Workshop"
+    )
+
+
+def test_a_thesis_is_in_no_volume():
+    assert only(json.dumps([{"type": "proceedings", "title": NAME}, PAPER | {"type": "thesis"}])).venue == ""
+
+
+def test_json_lines_stand_alone_so_that_new_lines_can_be_read_alone():
+    lines = [{"type": "proceedings", "title": NAME}, PAPER]
+    assert [record.venue for record in read("\n".join(map(json.dumps, lines))).records] == [""]
