@@ -19,6 +19,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -27,6 +28,8 @@ from bot.search.embeddings import Embeddings
 
 PARTS = ("load", "quality", "memory", "peers")
 PEERS = ("rapidfuzz", "fts5", "meilisearch")
+SLOW_PEERS = ("rapidfuzz", "fts5")  # one round each
+COLUMNS = ("top1", "top10", "sure", "wrong", "p50_ms", "p95_ms")
 PAPERDAY = [sys.executable, "-m", "bot.cli"]
 SMALL = 5000
 
@@ -101,36 +104,47 @@ def measure_memory(site, queries):
     print(f"resident while searching, at most: {most / 1e6:.0f} MB")
 
 
-def score(name, data, command, environment=None):
-    """Print one engine's table. Gives back its summed p95, and what it wrote to standard error."""
+def score(data, command, environment=None):
+    """One engine's table, and what it wrote to standard error."""
     scorer = [sys.executable, data / "eval/score.py", data / "eval/queries.jsonl", "--json", "--", *command]
     done = subprocess.run(scorer, env=environment, capture_output=True, text=True)
     if done.returncode:
-        sys.exit(f"{name} failed:\n{done.stderr}")
-    table = json.loads(done.stdout)
-    columns = ("top1", "top10", "sure", "wrong", "p50_ms", "p95_ms")
-    print(f"\n{name:22}" + "".join(f"{column:>9}" for column in columns))
-    for kind, row in table.items():
-        print(f"{kind:22}" + "".join(f"{row[column]:9.{1 if '_ms' in column else 3}f}" for column in columns))
-    summed = sum(row["p95_ms"] for row in table.values())
-    print(f"p95 summed over the kinds: {summed:.0f} ms")
-    return summed, done.stderr
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return json.loads(done.stdout), done.stderr
 
 
-def measure_peers(names, site, data, state, first_load, our_p95):
-    for name in names:
-        if name == "meilisearch" and not shutil.which(name):
-            print("\nmeilisearch is not on PATH, so it was left out")
-            continue
-        summed, log = score(
-            name, data, [sys.executable, data / "eval/peers.py", name, site.corpus, state / name]
-        )
-        if our_p95:
-            print(f"paperday's summed p95 is {our_p95 / summed:.0%} of that")
-        if indexing := re.search(r"indexed \d+ papers in (\d+) s", log):
-            print(indexing[0])
-            if first_load:
-                print(f"paperday's first load is {first_load / int(indexing[1]):.0%} of that")
+def report(name, tables):
+    """Print the median of each figure over the rounds. Gives back the summed p95 of each round."""
+    print(f"\n{name:22}" + "".join(f"{column:>9}" for column in COLUMNS))
+    for kind in tables[0]:
+        row = {column: median(table[kind][column] for table in tables) for column in COLUMNS}
+        print(f"{kind:22}" + "".join(f"{row[column]:9.{1 if '_ms' in column else 3}f}" for column in COLUMNS))
+    sums = [sum(row["p95_ms"] for row in table.values()) for table in tables]
+    print(f"p95 summed over the kinds: {median(sums):.0f} ms ({min(sums):.0f} to {max(sums):.0f})")
+    return sums
+
+
+def compare(engines, data, rounds, first_load):
+    """The engines take turns, so that a busy spell of the machine falls on both."""
+    tables = {name: [] for name in engines}
+    for turn in range(rounds):
+        for name, (command, environment) in engines.items():
+            if turn and name in SLOW_PEERS:
+                continue
+            table, log = score(data, command, environment)
+            tables[name].append(table)
+            if indexing := re.search(r"indexed \d+ papers in (\d+) s", log):
+                share = (
+                    f"; paperday's first load is {first_load / int(indexing[1]):.0%} of that"
+                    if first_load
+                    else ""
+                )
+                print(f"{name} {indexing[0]}{share}")
+    ours = report("paperday", tables.pop("paperday")) if "paperday" in tables else None
+    for name, own in tables.items():
+        theirs = report(name, own)
+        if ours:
+            print(f"paperday's is {median(ours) / median(theirs):.0%} of that")
 
 
 def some_of(choices):
@@ -147,23 +161,30 @@ def run(options, state):
         lines = list(corpus)
     print(f"{len(lines):,} papers; {os.cpu_count()} cores; {platform.platform()}")
     site = Site(state / "all", lines)
-    first_load = our_p95 = None
+    first_load = None
     if "load" in options.parts:
         first_load = measure_loading(site, Site(state / "small", lines[:SMALL]))
     if {"quality", "memory"} & set(options.parts):
         site.seconds("reload")
     if "memory" in options.parts:
         measure_memory(site, options.data / "eval/queries.jsonl")
+    batch, engines = [*PAPERDAY, "search", "--batch"], {}
     if "quality" in options.parts:
-        batch = [*PAPERDAY, "search", "--batch"]
-        our_p95, _ = score("paperday", options.data, batch, site.environment())
-        if options.model:
-            embeddings = Embeddings(options.model, site.db, index_folder(site.db))
-            embeddings.catch_up(threading.Event())
-            print(f"\n{embeddings.status()}")
-            score("paperday with a model", options.data, batch, site.environment(options.model))
-    if "peers" in options.parts:
-        measure_peers(options.peers, site, options.data, state, first_load, our_p95)
+        engines["paperday"] = batch, site.environment()
+    for name in options.peers if "peers" in options.parts else ():
+        if name == "meilisearch" and not shutil.which(name):
+            print("meilisearch is not on PATH, so it is left out")
+        else:
+            engines[name] = (
+                [sys.executable, options.data / "eval/peers.py", name, site.corpus, state / name],
+                None,
+            )
+    compare(engines, options.data, options.rounds, first_load)
+    if options.model and "quality" in options.parts:
+        embeddings = Embeddings(options.model, site.db, index_folder(site.db))
+        embeddings.catch_up(threading.Event())
+        print(f"\n{embeddings.status()}")
+        report("paperday with a model", [score(options.data, batch, site.environment(options.model))[0]])
 
 
 def main():
@@ -173,6 +194,7 @@ def main():
     parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
     parser.add_argument("--parts", type=some_of(PARTS), default=PARTS)
     parser.add_argument("--peers", type=some_of(PEERS), default=PEERS)
+    parser.add_argument("--rounds", type=int, default=9, help="how often the queries are timed")
     parser.add_argument("--model", help="a hub name or a folder")
     parser.add_argument("--state", type=Path, help="keep databases, vectors and the peers' indexes here")
     options = parser.parse_args()

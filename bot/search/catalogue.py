@@ -1,7 +1,6 @@
 """The segments of an index read as one, with rows numbered straight through."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NoReturn
 from weakref import WeakValueDictionary
@@ -80,16 +79,18 @@ class Catalogue:
             lambda part: part.lexicons[field].follow(part.families[field].look_up(stems).tolist())
         )
 
-    def counts(self, field: Field, words: list[str], among: Mask) -> list[int]:
-        """For each word, how many of these rows have it."""
-        counts = (segment.lexicons[field].counts(words, among[start:]) for start, segment in self.parts)
+    def counts(self, field: Field, words: list[str], among: Mask | None) -> list[int]:
+        """For each word, how many of these rows have it, or of all."""
+        counts = (
+            segment.lexicons[field].counts(words, None if among is None else among[start:])
+            for start, segment in self.parts
+        )
         return list(map(sum, zip([0] * len(words), *counts, strict=True)))
 
-    def first_held(self, field: Field, words: list[str], row: int) -> str | None:
+    def first_held(self, field: Field, words: Iterable[str], row: int) -> str | None:
         """The first of these words that the row has."""
-        only = np.zeros(self.size, np.bool_)
-        only[row] = True
-        return next(compress(words, self.counts(field, words, only)), None)
+        start, segment = next(part for part in reversed(self.parts) if part[0] <= row)
+        return next((word for word in words if segment.lexicons[field].points_to(word, row - start)), None)
 
     def near(self, field: Field, word: str, edits: int) -> dict[str, int]:
         found: dict[str, int] = {}

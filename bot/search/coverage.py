@@ -1,13 +1,15 @@
 """How much of a query each paper has."""
 
 from functools import reduce
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.search.catalogue import Mask
 from bot.search.lexicon import Rows
-from bot.search.matching import DOUBTFUL_SLIP, EXACT, TWO_SLIPS, Marks, Word
+from bot.search.matching import DOUBTFUL_SLIP, TWO_SLIPS, Word
+from bot.search.occurrences import EXACT, Marks
 
 Scores = NDArray[np.floating]
 
@@ -17,9 +19,8 @@ _ENOUGH = 1.42
 _FALL = 0.6
 _HEADING_PARTS = 10  # the heading counts again, for one part in so many
 _NOT_FAR_BEHIND = 0.6  # of the best share
-_STEPS = (
-    500  # of weight: so few that a share fits two bytes, which are several times quicker to sum than floats
-)
+# Of weight: so few that a share fits two bytes, which are several times quicker to sum than floats.
+_STEPS = 500
 _WHOLE = _STEPS * EXACT
 _STRANGE = 2  # papers: a word that no more have may be misspelt past recognition
 
@@ -62,9 +63,9 @@ class Coverage:
 
 def _weighed(weighted: list[tuple[Marks, float]]) -> NDArray[np.uint16]:
     """The weighted mean, out of _WHOLE."""
-    running = np.cumsum([0, *(weight for _, weight in weighted)])
-    steps = np.diff(np.rint(running * _STEPS / running[-1])).astype(np.uint16)
+    running = [0.0, *accumulate(weight for _, weight in weighted)]
+    edges = [round(reached * _STEPS / running[-1]) for reached in running]
     summed = np.zeros(len(weighted[0][0]), np.uint16)
-    for (marks, _), step in zip(weighted, steps, strict=True):
-        summed += marks * step
+    for (marks, _), (start, end) in zip(weighted, pairwise(edges), strict=True):
+        summed += marks * np.uint16(end - start)
     return summed

@@ -19,6 +19,7 @@ _SCHEMA = (
     .add_text_field("text", tokenizer_name="stems")
     .build()
 )
+_ALL = Query.const_score_query(Query.all_query(), 0)
 _MOST_PER_TERM = 2.2  # k1 + 1: what BM25's term frequency part tends to
 _LEAST_WRITER_BYTES = 16_000_000
 _WRITER_BYTES_A_ROW = 2500  # enough to write a segment in one piece
@@ -75,27 +76,27 @@ class FullText:
         return self._searcher.doc_freq("text", stem)
 
     def scores(self, weights: Mapping[Phrase, float], rows: Rows) -> NDArray[np.float64]:
-        """For each row, the sum of each phrase's weight times its BM25 saturation, which is under 1."""
-        terms = [
-            self._weighed(phrase, weight) for phrase, weight in weights.items() if len(phrase.stems) == 1
-        ]
-        phrases = [
-            self._weighed(phrase, weight) for phrase, weight in weights.items() if len(phrase.stems) > 1
-        ]
+        """For each ascending row, the sum of each phrase's weight times its BM25 saturation, which is under 1."""
+        weighed = [self._weighed(phrase, weight) for phrase, weight in weights.items()]
         if len(rows) > _MOST_LISTED_ROWS:
-            query, limit = _any_of(terms + phrases), self._size
-        else:
-            # A union of terms is several times quicker than a term set. A phrase in a union is matched in
-            # every paper, so each gets a level of its own, where it only skips from row to row.
-            listed = _any_of([Query.term_query(_SCHEMA, "row", row, "basic") for row in rows.tolist()])
-            query, limit = Query.const_score_query(listed, 0), len(rows)
-            for optional in [_any_of(terms), *phrases]:
-                query = Query.boolean_query([(Occur.Must, query), (Occur.Should, optional)])
+            scores = np.zeros(self._size)
+            found, values = self._search(_any_of(weighed), self._size)
+            scores[found] = values
+            return scores[rows]
+        # A union of terms is several times quicker than a term set. But a union scores every paper that it
+        # matches, so each phrase is an option in a clause of its own, where it only skips from row to row.
+        listed = _any_of([Query.term_query(_SCHEMA, "row", row, "basic") for row in rows.tolist()])
+        options = (Query.boolean_query([(Occur.Must, _ALL), (Occur.Should, query)]) for query in weighed)
+        clauses = [(Occur.Must, query) for query in (Query.const_score_query(listed, 0), *options)]
+        found, values = self._search(Query.boolean_query(clauses), len(rows))
+        scores = np.zeros(len(rows))
+        scores[rows.searchsorted(found)] = values
+        return scores
+
+    def _search(self, query: Query, limit: int) -> tuple[Rows, list[float]]:
         hits = self._searcher.search(query, limit, count=False).hits
-        scores = np.zeros(self._size)
-        found = self._searcher.fast_field_values("row", [address for _, address in hits])
-        scores[np.array(found, np.intp)] = [score for score, _ in hits]
-        return scores[rows]
+        rows = self._searcher.fast_field_values("row", [address for _, address in hits])
+        return np.array(rows, np.intp), [score for score, _ in hits]
 
     def _weighed(self, phrase: Phrase, weight: float) -> Query:
         """The caller's weight replaces tantivy's rarity, which knows one segment and every server."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,10 @@ KEY_BYTES = 32
 
 _KEY = np.dtype(f"S{KEY_BYTES}")
 _PACK_EVERY = 50_000  # numbers: packing millions at once would hold the interpreter for too long
-_HIGH_HALF = np.uint64(1 << 32)
 _BYTES = np.arange(256)
 # A character of several bytes goes by those after the first.
-_LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint32)
+_LETTER_BIT = np.where((_BYTES > 0) & (_BYTES < 192), 1 << (_BYTES % 32), 0).astype(np.uint64)
+_SIGNATURE_BITS = 64
 
 
 class Strings(NamedTuple):
@@ -45,21 +46,25 @@ class Lexicon(NamedTuple):
     """Key number `i` points to `targets[starts[i]:starts[i + 1]]`."""
 
     keys: NDArray[np.bytes_]
-    letters: NDArray[np.uint32]  # a bit for each letter that a key has
-    repeats: NDArray[np.uint32]  # and for each that it has twice
     starts: NDArray[np.int32]
     targets: NDArray[np.unsignedinteger]
+    # A hash table, several times quicker than bisecting: each hash's first key, and each key's next or -1.
+    buckets: NDArray[np.int32]
+    chains: NDArray[np.int32]
+    # A signature has a bit for each letter of a key, and another for each that it has twice.
+    signatures: NDArray[np.uint64]  # those with the fewest bits first
+    signed: NDArray[np.int32]  # the number of each signature's key
+    with_bits: NDArray[np.int32]  # where the signatures of so many bits start
 
-    def find(self, words: Collection[str]) -> list[int]:
-        """The numbers of those words that are keys."""
-        return [number for number in map(self._number, words) if number is not None]
-
-    def counts(self, words: Collection[str], among: NDArray[np.bool_]) -> list[int]:
-        """For each word, how many of these targets it points to."""
-        numbers = map(self._number, words)
+    def counts(self, words: Collection[str], among: NDArray[np.bool_] | None) -> list[int]:
+        """For each word, how many of these targets it points to, or of all."""
+        found = (self._targets_of(at) if at >= 0 else NO_ROWS for at in map(self._number, words))
         return [
-            0 if at is None else int(np.count_nonzero(among.take(self._targets_of(at)))) for at in numbers
+            len(targets) if among is None else int(np.count_nonzero(among.take(targets))) for targets in found
         ]
+
+    def points_to(self, word: str, target: int) -> bool:
+        return (at := self._number(word)) >= 0 and target in self._targets_of(at)
 
     def starting(self, prefix: str) -> Rows:
         """Everything that the keys with this beginning point to, with repeats."""
@@ -71,43 +76,47 @@ class Lexicon(NamedTuple):
 
     def near(self, word: str, edits: int) -> dict[str, int]:
         """Keys within so many edits of the word, each with its distance."""
-        # An edit adds at most one letter and takes away at most one, which rules out nearly every key.
-        letters, repeats = _letters_of(word)
-        close = (np.bitwise_count(letters ^ self.letters) <= 2 * edits).nonzero()[0]
-        mine, theirs = (
-            np.uint64(letters | repeats << 32),
-            self.letters[close] | self.repeats[close] * _HIGH_HALF,
-        )
-        possible = (np.bitwise_count(mine & ~theirs) <= edits) & (np.bitwise_count(theirs & ~mine) <= edits)
-        keys = self.spell(close[possible])
+        # An edit adds at most one bit and takes away at most one, which rules out nearly every key.
+        mine = _signature_of(word)
+        bits = mine.bit_count()
+        first = self.with_bits.item(max(bits - edits, 0))
+        theirs = self.signatures[first : self.with_bits.item(min(bits + edits, _SIGNATURE_BITS) + 1)]
+        close = (np.bitwise_count(theirs & mine) >= max(bits - edits, 0)).nonzero()[0]
+        close = close[np.bitwise_count(theirs[close] | mine) <= bits + edits]
+        keys = self.spell(self.signed[first:][close])
         found = process.extract(word, keys, scorer=OSA.distance, score_cutoff=edits, limit=None)
         return {key: distance for key, distance, _ in found}
 
     def starting_nearly(self, prefix: str) -> Rows:
         """As `starting`, for keys that begin one edit away from the prefix."""
-        letters, _ = _letters_of(prefix)
-        close = (np.bitwise_count(np.uint32(letters) & ~self.letters) <= 1).nonzero()[0]
+        letters = np.uint64(_signature_of(prefix) & 0xFFFFFFFF)
+        close = self.signed[np.bitwise_count(letters & ~self.signatures) <= 1]
         beginnings = self.keys.view(np.uint8).reshape(-1, KEY_BYTES)[close, : len(prefix.encode()) + 1]
         close = close[np.bitwise_count(letters & ~np.bitwise_or.reduce(_LETTER_BIT[beginnings.T])) <= 1]
         return self.follow(close[distances_to_beginnings(prefix, self.spell(close)) <= 1].tolist())
 
-    def spell(self, numbers: Rows) -> list[str]:
+    def spell(self, numbers: NDArray[np.integer]) -> list[str]:
         return b"\n".join(self.keys[numbers].tolist()).decode(errors="ignore").splitlines()
 
     def follow(self, numbers: Sequence[int]) -> Rows:
         """Everything these keys point to, with repeats."""
+        if len(numbers) == 1:
+            return self._targets_of(numbers[0]).astype(np.intp)
         return np.concatenate([*map(self._targets_of, numbers)], dtype=np.intp) if numbers else NO_ROWS
 
     def look_up(self, words: Collection[str]) -> Rows:
-        return self.follow(self.find(words))
+        return self.follow([number for number in map(self._number, words) if number >= 0])
 
     def _targets_of(self, number: int) -> NDArray[np.unsignedinteger]:
         return self.targets[self.starts.item(number) : self.starts.item(number + 1)]
 
-    def _number(self, word: str) -> int | None:
+    def _number(self, word: str) -> int:
+        """Or -1, if the word is no key."""
         key = word.encode()[:KEY_BYTES]
-        number = int(self.keys.searchsorted(key))
-        return number if number < len(self.keys) and self.keys.item(number) == key else None
+        number: int = self.buckets.item(crc32(key) % len(self.buckets))
+        while number >= 0 and self.keys.item(number) != key:
+            number = self.chains.item(number)
+        return number
 
     def _span(self, prefix: str) -> tuple[int, int]:
         key = prefix.encode()
@@ -141,18 +150,29 @@ class LexiconBuilder:
         pairs |= np.repeat(np.arange(len(self._sizes), dtype=np.uint32), np.array(self._sizes, np.intp))
         pairs.sort()
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        letters, repeats = np.zeros((2, len(keys)), np.uint32)
-        for column in keys.view(np.uint8).reshape(-1, KEY_BYTES).T:
-            bits = _LETTER_BIT[column]
-            repeats |= letters & bits
-            letters |= bits
-        return Lexicon(
-            keys=keys,
-            letters=letters,
-            repeats=repeats,
-            starts=pairs.searchsorted(np.arange(len(keys) + 1) << 32).astype(np.int32),
-            targets=pairs.astype(np.min_scalar_type(len(self._sizes))),
-        )
+        starts = pairs.searchsorted(np.arange(len(keys) + 1) << 32).astype(np.int32)
+        targets = pairs.astype(np.min_scalar_type(len(self._sizes)))
+        buckets, chains = _hash_table(keys)
+        return Lexicon(keys, starts, targets, buckets, chains, *_signatures(keys))
+
+
+def _hash_table(keys: NDArray[np.bytes_]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    buckets, chains = [-1] * (len(keys) + 1), []
+    for number, key in enumerate(keys.tolist()):
+        bucket = crc32(key) % len(buckets)
+        chains.append(buckets[bucket])
+        buckets[bucket] = number
+    return np.array(buckets, np.int32), np.array(chains, np.int32)
+
+
+def _signatures(keys: NDArray[np.bytes_]) -> tuple[NDArray[np.uint64], NDArray[np.int32], NDArray[np.int32]]:
+    signatures = np.zeros(len(keys), np.uint64)
+    for column in keys.view(np.uint8).reshape(-1, KEY_BYTES).T:
+        letters = _LETTER_BIT[column]
+        signatures |= (signatures & letters) << 32 | letters
+    bits = np.bitwise_count(signatures)
+    order = np.argsort(bits, kind="stable").astype(np.int32)
+    return signatures[order], order, bits[order].searchsorted(np.arange(_SIGNATURE_BITS + 2)).astype(np.int32)
 
 
 def lexicon_of(targets: Iterable[Sequence[str]]) -> Lexicon:
@@ -170,9 +190,8 @@ def distances_to_beginnings(typed: str, texts: list[str]) -> NDArray[np.integer]
     return np.asarray(distances.min(axis=0))
 
 
-def _letters_of(word: str) -> tuple[int, int]:
-    letters = repeats = 0
-    for bit in _LETTER_BIT[list(word.encode()[:KEY_BYTES])].tolist():
-        repeats |= letters & bit
-        letters |= bit
-    return letters, repeats
+def _signature_of(word: str) -> int:
+    signature = 0
+    for letter in _LETTER_BIT[list(word.encode()[:KEY_BYTES])].tolist():
+        signature |= (signature & letter) << 32 | letter
+    return signature

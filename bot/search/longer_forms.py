@@ -28,13 +28,12 @@ def longer_forms(view: View, typed: str, *, is_unknown: bool) -> Iterator[list[s
 
 def _spelt_out(view: View, letters: str) -> list[str]:
     """What most of the abstracts that define this acronym say it means, unless it is mainly a plain word."""
-    catalogue = view.catalogue
-    keys = catalogue.keys_starting("abbreviation", f"{letters} ")
+    keys = view.catalogue.keys_starting("abbreviation", f"{letters} ")
     if not keys:
         return []
-    counts = catalogue.counts("abbreviation", keys, view.visible)
+    counts = view.counts("abbreviation", keys)
     count, key = max(zip(counts, keys, strict=True))
-    users = catalogue.counts("text", [letters], view.visible)[0]
+    users = view.counts("text", [letters])[0]
     if count < max(_FEWEST_DEFINITIONS, sum(counts) / 2, users / 20):
         return []
     stems = key.split()[1:]

@@ -1,36 +1,30 @@
 """What each typed word may mean, and how well each paper has it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bot.search.lexicon import Rows
 from bot.search.longer_forms import longer_forms
+from bot.search.occurrences import EXACT, HEADING, SAME_STEM, Marks, mark, mark_heading, occurrences_of
 from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, allowed_edits, ease_of_slip, spellings
 from bot.search.view import View
 from bot.search.words import FILLER, STOP_WORDS, stems_of
 
-Marks = NDArray[np.uint8]
-
 MOST_WORDS = 64
 
-# How well a paper has a word, in percent.
-EXACT = 100
+# Marks, beside EXACT and SAME_STEM.
 _JOINED = 95
-SAME_STEM = 85
 ONE_SLIP = 80
 _ODD_SLIP = 72  # neither a neighbouring key nor a like sound
 _SPELT_OUT = 70
 TWO_SLIPS = 62
 DOUBTFUL_SLIP = 55  # counts only beside other words that match
 _FAR_FETCHED = 30
-_HEADING: dict[Field, float] = {"title": 1, "surname": 0.98, "given": 0.75, "venue": 0.75}
 
 _SLIP_ODDS = 0.03  # of each edit, against the word being meant as typed
 _PROOFREAD = 20
@@ -95,34 +89,30 @@ def correction(view: View, word: Word, row: int) -> str | None:
     catalogue = view.catalogue
     if not word.slips or not 0 < max(word.heading[row], word.text[row]) < SAME_STEM:
         return None
-    if any(row in catalogue.rows(where, [word.typed]) for where in _HEADING):
+    if any(catalogue.first_held(where, [word.typed], row) for where in HEADING):
         return None
-    for where in _HEADING if word.heading[row] else ():
-        if meant := catalogue.first_held(where, list(word.slips), row):
+    for where in HEADING if word.heading[row] else ():
+        if meant := catalogue.first_held(where, word.slips, row):
             return meant
     return next((meant for meant in word.slips if row in catalogue.rows_of_stems(stems_of([meant]))), None)
 
 
 def _match_idle(view: View, typed: str) -> Word:
-    word = _unmatched(view, typed, is_idle=True)
+    word = Word(typed, True, *np.zeros((2, view.catalogue.size), np.uint8))
     word.weight = _IDLE_WEIGHT * view.rarity(0)
-    word.heading[view.catalogue.rows("surname", [typed])] = EXACT * _HEADING["surname"]  # He, Do, So
+    word.heading[view.catalogue.rows("surname", [typed])] = EXACT * HEADING["surname"]  # He, Do, So
     word.heading[view.catalogue.rows("title", [typed])] = EXACT
     return word
-
-
-def _unmatched(view: View, typed: str, *, is_idle: bool) -> Word:
-    return Word(typed, is_idle, *np.zeros((2, view.catalogue.size), np.uint8))
 
 
 def _match(view: View, typed: str, reading: Reading, others: int) -> Word:
     """`others` is how many more words the query has, idle ones aside."""
     word = _match_as_typed(view, typed)
-    exact_holders = int(np.count_nonzero((word.text == EXACT) & view.visible))
+    exact_holders = view.marked(word.text == EXACT)
     edits = allowed_edits(typed)
     if reading is Reading.STRICT:
         edits = min(edits, 1) if not word.holders and len(typed) >= _LONG_WORD else 0
-    elif not exact_holders and np.count_nonzero((word.text > 0) & view.visible) >= _LARGE_FAMILY:
+    elif not exact_holders and view.marked(word.text) >= _LARGE_FAMILY:
         # With so many of its kin about, a real form would be here too: the stem fits by accident.
         word.holders = 0
         for marks in (word.text, word.heading):
@@ -134,7 +124,7 @@ def _match(view: View, typed: str, reading: Reading, others: int) -> Word:
         _match_slips(view, word, edits, others)
     elif edits and 0 < others < _FEW_WORDS and len(typed) > 3:
         word.slips = dict.fromkeys(sorted(view.catalogue.near("title", typed, 1).keys() - {typed}), 1)
-        _mark(word.heading, view.catalogue.rows("title", word.slips), DOUBTFUL_SLIP)
+        mark(word.heading, view.catalogue.rows("title", word.slips), DOUBTFUL_SLIP)
     is_unknown = not word.holders and 1 not in word.slips.values()
     for stems in longer_forms(view, typed, is_unknown=is_unknown):
         if _match_phrase(view, word, stems):
@@ -143,15 +133,8 @@ def _match(view: View, typed: str, reading: Reading, others: int) -> Word:
 
 
 def _match_as_typed(view: View, typed: str) -> Word:
-    catalogue, word = view.catalogue, _unmatched(view, typed, is_idle=False)
-    forms = spellings(typed)
-    stems = stems_of(forms)
-    word.text[catalogue.rows_of_stems(stems)] = SAME_STEM
-    word.text[catalogue.rows("text", forms)] = EXACT
-    word.heading[catalogue.rows_of_stems(stems, "title")] = SAME_STEM
-    _mark_heading(view, word, forms, EXACT)
-    word.holders = int(np.count_nonzero(((word.text | word.heading) > 0) & view.visible))
-    word.in_headings = int(np.count_nonzero((word.heading > 0) & view.visible))
+    stems, heading, text = occurrences_of(view.catalogue, typed)
+    word = Word(typed, False, heading, text, view.marked(text | heading), view.marked(heading))
     word.weight = view.rarity(word.holders)
     word.stems = dict.fromkeys(stems if word.holders else (), 1.0)
     return word
@@ -173,7 +156,7 @@ def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
     if not odds:
         return
     # Few papers make the same slip, and hardly any in a title.
-    standing = word.holders**1.5 + _PROOFREAD * int(np.count_nonzero((word.heading == EXACT) & view.visible))
+    standing = word.holders**1.5 + _PROOFREAD * view.marked(word.heading == EXACT)
     total = standing + sum(odds.values())
     as_typed = standing / total
     if as_typed >= 0.5 and not others:  # no other word can speak for a slip
@@ -186,7 +169,7 @@ def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
         qualities[meant] = _slip_quality(word.typed, meant, near[meant], is_doubtful=is_doubtful)
         by_quality[qualities[meant]].append(meant)
     for quality, group in by_quality.items():
-        _mark_heading(view, word, group, quality)
+        mark_heading(view.catalogue, word.heading, group, quality)
 
     # An abstract is long enough to hold some neighbour of any word, so only likely readings count there.
     likely = [meant for meant in likeliest if odds[meant] >= _LIKELY * total] or (
@@ -197,7 +180,7 @@ def _match_slips(view: View, word: Word, edits: int, others: int) -> None:
     for meant in likely:
         stems = stems_of(spellings(meant))
         rows = view.catalogue.rows_of_stems(stems)
-        _mark(word.text, rows, qualities[meant])
+        mark(word.text, rows, qualities[meant])
         rarities.append(view.rarity(view.count(rows, view.catalogue.rows("surname", [meant]))))
         shares.append(odds[meant] / total)
         for stem in stems if meant not in STOP_WORDS else ():
@@ -220,7 +203,7 @@ def _readings(view: View, typed: str, edits: int, fields: list[Field]) -> Iterat
     for where in fields:
         near = view.catalogue.near(where, typed, edits)
         found = [meant for meant, distance in near.items() if distance == edits]
-        for meant, count in zip(found, view.catalogue.counts(where, found, view.visible), strict=True):
+        for meant, count in zip(found, view.counts(where, found) if found else (), strict=True):
             if count:
                 ease = ease_of_slip(typed, meant) if edits == 1 else _SLIP_ODDS ** (edits - 1) / 2
                 yield meant, count * _SLIP_ODDS * ease
@@ -234,20 +217,18 @@ def _match_joined(view: View, first: Word, second: Word) -> None:
         return
     in_titles = view.catalogue.rows("title", [joined])
     for word in (first, second):
-        _mark(word.text, rows, _JOINED)
-        _mark(word.heading, in_titles, _JOINED)
+        mark(word.text, rows, _JOINED)
+        mark(word.heading, in_titles, _JOINED)
         if not word.is_idle:
             word.stems.setdefault(stems_of([joined])[0], 1.0)
 
 
 def _match_phrase(view: View, word: Word, stems: list[str]) -> bool:
     """Whether any paper has all these stems. Only BM25 will check that they stand together."""
-    catalogue = view.catalogue
-    rows = np.flatnonzero(np.all([view.mask(catalogue.rows_of_stems([stem])) for stem in stems], axis=0))
+    rows = view.with_stems(stems, "text")
     if len(rows):
-        in_titles = [view.mask(catalogue.rows_of_stems([stem], "title")) for stem in stems]
-        _mark(word.heading, np.flatnonzero(np.all(in_titles, axis=0)), _SPELT_OUT)
-        _mark(word.text, rows, _SPELT_OUT)
+        mark(word.heading, view.with_stems(stems, "title"), _SPELT_OUT)
+        mark(word.text, rows, _SPELT_OUT)
         word.spelt_out = stems
     return bool(len(rows))
 
@@ -256,19 +237,9 @@ def _match_beginning(view: View, word: Word) -> None:
     catalogue, typed = view.catalogue, word.typed
     in_titles = catalogue.rows_starting("title", typed)
     if len(typed) > 3 and allowed_edits(typed) and is_rare(view, view.count(in_titles)):
-        _mark(word.heading, catalogue.rows_starting_nearly("title", typed), TWO_SLIPS)
-    _mark(word.heading, in_titles, _JOINED)
-    _mark(word.heading, catalogue.rows_starting("surname", typed), ONE_SLIP)
+        mark(word.heading, catalogue.rows_starting_nearly("title", typed), TWO_SLIPS)
+    mark(word.heading, in_titles, _JOINED)
+    mark(word.heading, catalogue.rows_starting("surname", typed), ONE_SLIP)
     in_text = catalogue.rows_starting("text", typed) if len(typed) > 2 else in_titles
-    _mark(word.text, in_text, SAME_STEM)
+    mark(word.text, in_text, SAME_STEM)
     word.weight = min(word.weight, view.rarity(view.count(in_text)))
-
-
-def _mark_heading(view: View, word: Word, spelt: Collection[str], quality: float) -> None:
-    for where, share in _HEADING.items():
-        _mark(word.heading, view.catalogue.rows(where, spelt), quality * share)
-
-
-def _mark(marks: Marks, rows: Rows, quality: float) -> None:
-    if len(rows):
-        marks[rows] = np.maximum(marks[rows], int(quality))

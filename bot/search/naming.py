@@ -8,8 +8,9 @@ from bot.search.catalogue import Mask
 from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.lexicon import KEY_BYTES, Rows
-from bot.search.matching import SAME_STEM, Word
+from bot.search.matching import Word
 from bot.search.names import MAX_NAME_WORDS
+from bot.search.occurrences import SAME_STEM
 from bot.search.query import Query
 from bot.search.segment import Field
 from bot.search.spelling import EASY_SLIP, ease_of_slip
@@ -99,9 +100,7 @@ class Naming:
         """`difusion` is `diffusion`, though a method's name may be as near."""
         near = (meant for meant, edits in word.slips.items() if edits == 1)
         easy = [meant for meant in near if ease_of_slip(word.typed, meant) >= EASY_SLIP]
-        return any(
-            count >= _TOPIC for count in self._view.catalogue.counts("title", easy, self._view.visible)
-        )
+        return any(count >= _TOPIC for count in self._view.counts("title", easy))
 
     def _give_by_name(self, name: str, share: float) -> list[int]:
         """Gives back the rows that gained."""
@@ -128,7 +127,7 @@ class Naming:
         rows = np.flatnonzero(view.mask(catalogue.rows("initials", [letters])))[:_MOST_INITIALS]
         for row, title in zip(rows.tolist(), catalogue.titles(rows), strict=True):
             stems = stems_of(word for word in title.split() if word not in STOP_WORDS)
-            if np.all([users, *(view.mask(catalogue.rows_of_stems([stem])) for stem in stems)], axis=0).any():
+            if users[view.with_stems(stems, "text")].any():
                 self._give(np.array([row]), _INITIALS)
                 self._is_guess |= not users[row]
 

@@ -12,9 +12,10 @@ from bot.search.coverage import Coverage, Scores
 from bot.search.facets import by_person
 from bot.search.fulltext import Phrase
 from bot.search.lexicon import Rows, distances_to_beginnings
-from bot.search.matching import EXACT, SAME_STEM, Marks, Reading, correction, match_words
+from bot.search.matching import Reading, correction, match_words
 from bot.search.meaning import with_gaps_filled
 from bot.search.naming import HINT, Naming
+from bot.search.occurrences import EXACT, SAME_STEM, Marks
 from bot.search.query import Query, likeliest_stem, word_weights
 from bot.search.sureness import Evidence, is_sure
 from bot.search.view import View
@@ -132,13 +133,13 @@ class _Search:
     def _scores(self, rows: Rows, likeness: Scores) -> Scores:
         coverage = self.coverage
         heading = coverage.heading(rows)
-        fidelity = np.prod([word.heading[rows] / EXACT for word in self.content], axis=0)
         scores = self.view.catalogue.bm25(word_weights(self.words), rows)
         scores *= _WHILE_TYPING if self.unfinished else 1
         scores += self.naming.strength(rows) + _ANYWHERE * coverage.anywhere(rows)
         scores += _PARTLY_IN_HEADING * heading + _MOSTLY_IN_HEADING * heading**4
-        scores += _ALL_IN_HEADING * np.sqrt(fidelity)
-        scores += _STOP_WORDS_TOO * self._all_in_heading(rows)
+        if coverage.weakest_in_heading[rows].any():
+            fidelity = np.prod([word.heading[rows] / EXACT for word in self.content], axis=0)
+            scores += _ALL_IN_HEADING * np.sqrt(fidelity) + _STOP_WORDS_TOO * self._all_in_heading(rows)
         scores += _TITLE * ((likeness - _LIKE_A_TITLE).clip(0) / (1 - _LIKE_A_TITLE)) ** 2
         return scores
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from bot.search.asking import Hit, Scope
 from bot.search.catalogue import Catalogue, Mask
 from bot.search.fulltext import rarity
 from bot.search.lexicon import NO_ROWS, Rows
+from bot.search.occurrences import Marks
+from bot.search.segment import Field
 from storage.models import SHARED
 
 
@@ -24,6 +27,10 @@ class View:
     def size(self) -> int:
         return int(np.count_nonzero(self.visible))
 
+    @property
+    def _sees_all(self) -> bool:
+        return self.size == self.catalogue.size
+
     def mask(self, *found: Rows) -> Mask:
         """Which visible rows are among these."""
         mask = np.zeros(self.catalogue.size, np.bool_)
@@ -33,6 +40,24 @@ class View:
 
     def count(self, *found: Rows) -> int:
         return int(np.count_nonzero(self.mask(*found)))
+
+    def counts(self, field: Field, words: list[str]) -> list[int]:
+        """For each word, how many visible rows have it."""
+        return self.catalogue.counts(field, words, None if self._sees_all else self.visible)
+
+    def marked(self, marks: Marks | Mask) -> int:
+        """How many visible rows have a mark."""
+        if not self._sees_all:
+            marks = marks.astype(np.bool_) & self.visible
+        return int(np.count_nonzero(marks))
+
+    def with_stems(self, stems: Collection[str], field: Literal["text", "title"]) -> Rows:
+        """The visible rows that have all these stems, with repeats."""
+        rows, *others = sorted((self.catalogue.rows_of_stems([stem], field) for stem in stems), key=len)
+        rows = rows[self.visible[rows]]
+        for other in others:
+            rows = rows[self.mask(other)[rows]] if len(rows) else rows
+        return rows
 
     def rarity(self, holders: float) -> float:
         return rarity(holders, self.size)

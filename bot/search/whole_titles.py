@@ -6,6 +6,7 @@ from rapidfuzz.distance import OSA
 
 from bot.search.asking import Ranking
 from bot.search.catalogue import Mask
+from bot.search.lexicon import KEY_BYTES, NO_ROWS, Rows
 from bot.search.query import Query
 from bot.search.spelling import allowed_edits, spellings
 from bot.search.view import View
@@ -15,6 +16,7 @@ _FEWEST_WORDS = 3
 _MOST_WORDS = 20
 _VOTERS = 5  # the rarest words choose which titles are compared
 _FEWEST_COMPARED = 12
+_MOST_SLIPS = 3
 _SAME = 92  # percent
 _CLEAR_LEAD = 8
 
@@ -24,16 +26,14 @@ def by_whole_title(view: View, allowed: Mask, query: Query, limit: int) -> Ranki
     catalogue, words = view.catalogue, set(query.words) - STOP_WORDS
     if not _FEWEST_WORDS <= len(words) <= _MOST_WORDS or query.quoted:
         return None
-    holders = (catalogue.rows("title", [word]) for word in sorted(words))
-    voters = sorted(filter(len, (rows[allowed[rows]] for rows in holders)), key=len)[:_VOTERS]
-    if len(voters) < 2:
+    rows = _with_rarest_words(view, allowed, words, max(limit, _FEWEST_COMPARED))
+    if (
+        not len(rows) and len(query.squashed.encode()) < KEY_BYTES
+    ):  # a short title may have no word left whole
+        keys = catalogue.near("opening", query.squashed, _MOST_SLIPS)
+        rows = np.flatnonzero(allowed & view.mask(catalogue.rows("opening", keys))) if keys else rows
+    if not len(rows):
         return None
-    votes = np.zeros(catalogue.size, np.uint8)
-    for rows in voters:
-        votes[rows] += 1
-    if (most := int(votes.max())) < max(2, len(voters) - 1):
-        return None
-    rows = view.best(votes, votes >= max(2, most - 1), max(limit, _FEWEST_COMPARED))
     titles = catalogue.titles(rows)
     likeness = process.cdist([" ".join(query.words)], titles, scorer=fuzz.ratio)[0]
     order = view.order(rows, likeness)
@@ -44,6 +44,20 @@ def by_whole_title(view: View, allowed: Mask, query: Query, limit: int) -> Ranki
     if corrections is None:
         return None
     return Ranking(view.hits(rows[order][:limit], likeness[order][:limit] / 100), True, corrections)
+
+
+def _with_rarest_words(view: View, allowed: Mask, words: set[str], most: int) -> Rows:
+    """Ascending rows whose titles have the rarest of these words, or all but one."""
+    holders = (view.catalogue.rows("title", [word]) for word in sorted(words))
+    voters = sorted(filter(len, (rows[allowed[rows]] for rows in holders)), key=len)[:_VOTERS]
+    if len(voters) < 2:
+        return NO_ROWS
+    votes = np.zeros(view.catalogue.size, np.uint8)
+    for rows in voters:
+        votes[rows] += 1
+    if (top := int(votes.max())) < max(2, len(voters) - 1):
+        return NO_ROWS
+    return view.best(votes, votes >= max(2, top - 1), most)
 
 
 def _corrections(typed: list[str], title: list[str]) -> dict[str, str] | None:

@@ -274,6 +274,14 @@ def test_a_real_word_is_not_padded_with_its_neighbours(shelf):
     assert shelf.found("goats") == []
 
 
+def test_a_short_title_is_found_with_no_word_left_whole(shelf):
+    paper = shelf.add("Sparse Herding Kernels")
+    ranking = shelf.find("sprse herdng kernls")
+    assert (ids(ranking.hits), ranking.confident) == ([paper.id], True)
+    assert ranking.corrections == {"sprse": "sparse", "herdng": "herding", "kernls": "kernels"}
+    assert shelf.found("sprse herdng kernls", year=1999) == []
+
+
 def test_a_whole_title_is_sure_only_when_no_other_is_as_near(shelf):
     first = shelf.add("Counting Sheep with Sparse Kernels")
     ranking = shelf.find("countng sheep with sparse kernel")
