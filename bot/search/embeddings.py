@@ -43,8 +43,8 @@ class Vectors:
     def plus(self, more: Sequence[tuple[int, bytes]]) -> "Vectors":
         more = [(key, vector) for key, vector in more if len(vector) == self.encoder.dimensions]
         keys = np.array([key for key, _ in more], np.int64)
-        matrix = np.frombuffer(b"".join(vector for _, vector in more), np.int8)
-        matrix = matrix.reshape(-1, self.encoder.dimensions)
+        joined = b"".join(vector for _, vector in more)
+        matrix = np.frombuffer(joined, np.int8).reshape(-1, self.encoder.dimensions)
         return Vectors(self.encoder, np.concatenate([self.keys, keys]), np.vstack([self._matrix, matrix]))
 
     def places(self, keys: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -36,4 +36,4 @@ def with_gaps_filled(cosines: Scores, word_scores: Scores) -> Scores:
         return np.zeros(len(cosines))
     offsets = word_scores - word_scores[known].mean()
     slope = offsets[known] @ cosines[known] / (offsets[known] @ offsets[known] + 1e-9)
-    return np.where(known, cosines, cosines[known].mean() + max(slope, 0) * offsets)
+    return np.where(known, cosines, cosines[known].mean() + max(float(slope), 0) * offsets)
