@@ -116,12 +116,12 @@ def split_names(text: str, warnings: list[str]) -> tuple[str, ...]:
         return tuple(in_order([_unescape(single or double) for single, double in _QUOTED.findall(text)]))
     lines = _DECORATION.sub("", text).split("\n")
     text = (";" if _is_one_name_a_line(lines) else " ").join(lines)
-    text = _ET_AL.sub("", _NOT_NAMES.sub("", without_affiliations(text))).strip(" ,;")
+    # The semicolon of "M&uuml;ller" separates nothing.
+    text = _ENTITY.sub("\\1\0", without_affiliations(text))
+    text = _ET_AL.sub("", _NOT_NAMES.sub("", text)).strip(" ,;")
     if _CHINESE_NAMES.fullmatch(text):
         return tuple(text.split())
-    # The semicolon of "M&uuml;ller" separates nothing.
-    parts = _SEPARATOR.split(_ENTITY.sub("\\1\0", text))
-    parts = [part.replace("\0", ";").strip().removeprefix("and ") for part in parts]
+    parts = [part.replace("\0", ";").strip().removeprefix("and ") for part in _SEPARATOR.split(text)]
     if len(parts) > 1:
         names = [name for part in parts for name in _AND.split(part)]
     else:

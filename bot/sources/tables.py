@@ -1,5 +1,6 @@
 """Rows under a header as records, whether they come from CSV or from a workbook."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -22,6 +23,7 @@ Links = dict[int, dict[int, str]]
 HEADER_DEPTH = 30
 NO_HEADER = 'no column is headed "Title" or "Abstract"'
 _LONGEST_HEADER = 100
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: papers)?(?::? ?\d{1,7}|:)?", re.IGNORECASE)
 _PADDED_COLUMNS = 100  # a short row is filled out, so that its fields are named as in the other rows
 
 
@@ -65,6 +67,9 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
             columns = _column_names(cells)  # two exports, one after the other
             blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
             continue
+        if _is_total(cells):
+            found.skip("a row of totals, not a paper", line)
+            continue
         entry: dict[str, Any] = blank | dict(zip(columns, cells, strict=False))
         if len(cells) > len(columns) and any(map(str.strip, cells[len(columns) :])):
             counts = f"the row has {len(cells)} cells and the header {len(columns)}"
@@ -76,6 +81,11 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
             _show_links(entry, {columns[at]: link for at, link in behind.items() if at < len(columns)})
         found.add(_as_exported(entry) if is_final(entry) else entry, line)
     return True
+
+
+def _is_total(cells: list[str]) -> bool:
+    filled = (cell for cell in map(str.strip, cells) if cell)
+    return bool(_TOTAL.fullmatch(next(filled))) and not any(map(str.isalpha, "".join(filled)))
 
 
 def _column_names(header: list[str]) -> tuple[str, ...]:

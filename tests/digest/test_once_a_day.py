@@ -162,3 +162,25 @@ async def test_a_post_is_retried_through_its_day_and_no_longer(rig):
     assert await rig.tick(hours=12) == 1
     assert (await rig.desk.standings(GUILD))[0].last.state == "missed"
     assert await rig.tick(hours=8) == 2
+
+
+async def test_a_paper_hidden_while_its_post_is_in_doubt_is_not_replaced(rig, monkeypatch):
+    class Unreadable(Channel):
+        def honours_nonce(self, channel_id):
+            return True
+
+        async def look_for(self, post):
+            return "unknowable"
+
+        async def send(self, letter):
+            await super().send(letter)
+            await rig.library.papers.hide(GUILD, letter.papers[0].id)
+            raise TryAgain("The reply was lost.", unclear=True)
+
+    monkeypatch.setattr("bot.digest.delivery.QUICK_RETRIES", (0,))
+    await rig.stop()
+    rig.channel = Unreadable(rig.clock)
+    await rig.start_copy()
+    await rig.set(time(9), "UTC")
+    assert [await rig.tick(hours=3), await rig.tick(minutes=16)] == [1, 1]
+    assert (await rig.desk.standings(GUILD))[0].last.state == "unknown"

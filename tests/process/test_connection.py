@@ -39,6 +39,15 @@ async def test_reconnecting_answers_on_and_posts_nothing_more(stage):
     assert stage.discord.requests["sync_commands"] == 1
 
 
+async def test_a_connected_bot_leaves_the_sign_that_the_health_check_reads(stage):
+    sign = stage.db_path.with_name("paperday.db.alive")
+    bot = await stage.start()
+    await until(sign.exists)
+    sign.unlink()
+    await bot.tick()
+    await until(sign.exists)
+
+
 async def test_a_forum_is_not_taken_for_closed_while_the_bot_identifies_again(stage):
     forum, gateway = stage.discord.add_channel(FORUM), stage.discord.gateway
     stage.discord.faults[forum].append(Fault(reply="429 without Via", held="before"))

@@ -25,6 +25,7 @@ from bot.sources.authors import authors_of
         ("Ann Lee, Bo\n  Chen, Di Wu", "Ann Lee|Bo Chen|Di Wu"),
         ("Sam Hill, Jr., Ann Lee", "Sam Hill Jr.|Ann Lee"),
         ("Jo M&uuml;ller, Ann Lee", "Jo M&uuml;ller|Ann Lee"),
+        ("Ann Lee, Jo Ren&eacute;", "Ann Lee|Jo Ren&eacute;"),
         ("Ann Lee et al.", "Ann Lee"),
         ("Ann Lee and 3 others", "Ann Lee"),
         ("Ann Lee, PhD, +3 authors, Bo Chen", "Ann Lee|Bo Chen"),

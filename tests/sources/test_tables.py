@@ -186,3 +186,9 @@ def test_other_encodings_are_read_or_named_but_never_garbled():
     for title, encoding in (("深度学习的研究", "gbk"), ("Глубокое обучение", "cp1251")):
         with pytest.raises(SourceError, match="save it as UTF-8"):
             read(f"Title,Year\n{title},2020\n".encode(encoding))
+
+
+@pytest.mark.parametrize("last", ["Total,,2,", ",Grand total:,,2", "TOTAL: 2,,,"])
+def test_a_row_of_totals_is_named_and_skipped(last):
+    reading = read(f"{CSV}Total,Di Wu,2020,\n{last}\n", "papers.csv")
+    assert (titles(reading), skipped_lines(reading)) == (["Thin, fast", "Total"], [4])
