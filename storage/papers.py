@@ -10,6 +10,21 @@ from storage.sources import SELECT_SOURCES, Source
 CURRENT_ID = "(SELECT coalesce(merged_into, id) FROM papers WHERE id = ?2)"
 """The paper in a statement's second parameter. A write may have waited for a load that merged it away."""
 
+SELECT_HIDDEN = "SELECT paper_id FROM hidden_papers WHERE guild_id = ?"
+SELECT_BY_ID = """
+    SELECT asked.value, versions.data
+    FROM json_each(?1) AS asked
+    CROSS JOIN papers ON papers.id = asked.value
+    CROSS JOIN versions ON versions.paper_id = coalesce(papers.merged_into, papers.id)
+    WHERE +versions.guild_id IN (0, ?2) AND ?3 = EXISTS (
+        SELECT 1 FROM hidden_papers WHERE guild_id = ?2 AND paper_id = versions.paper_id)
+    ORDER BY asked.key, versions.guild_id"""
+
+
+def papers_of(rows: Iterable[tuple[int, str]]) -> dict[int, Paper]:
+    """From the rows of SELECT_BY_ID. A server's own version sorts after the shared one, and replaces it."""
+    return {asked: decode_paper(data) for asked, data in rows}
+
 
 class Papers:
     def __init__(self, db: Database) -> None:
@@ -20,20 +35,7 @@ class Papers:
 
     async def by_id(self, ids: Iterable[int], guild_id: int, *, hidden: bool = False) -> dict[int, Paper]:
         """The papers this server may open, under the ids asked for, in order. Merged ids still resolve."""
-        rows = await self._db.rows(
-            """SELECT asked.value, versions.data
-               FROM json_each(?1) AS asked
-               CROSS JOIN papers ON papers.id = asked.value
-               CROSS JOIN versions ON versions.paper_id = coalesce(papers.merged_into, papers.id)
-               WHERE +versions.guild_id IN (0, ?2) AND ?3 = EXISTS (
-                   SELECT 1 FROM hidden_papers WHERE guild_id = ?2 AND paper_id = versions.paper_id)
-               ORDER BY asked.key, versions.guild_id""",
-            as_json(list(ids)),
-            guild_id,
-            hidden,
-        )
-        # A server's own version sorts after the shared one, and replaces it.
-        return {asked: decode_paper(data) for asked, data in rows}
+        return papers_of(await self._db.rows(SELECT_BY_ID, as_json(list(ids)), guild_id, hidden))
 
     async def count(self, guild_id: int = SHARED) -> int:
         """The shared papers, or those of which a server has its own version."""
@@ -45,7 +47,7 @@ class Papers:
         return await self._db.value("SELECT max(id) FROM papers") or 0
 
     async def hidden(self, guild_id: int) -> list[int]:
-        return await self._db.column("SELECT paper_id FROM hidden_papers WHERE guild_id = ?", guild_id)
+        return await self._db.column(SELECT_HIDDEN, guild_id)
 
     async def hide(self, guild_id: int, paper_id: int) -> None:
         await self._db.write(

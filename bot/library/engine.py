@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from bot.search.embeddings import Embeddings
 from bot.search.index import is_current
 from bot.search.searcher import Searcher
 from storage.errors import PaperdayError
+from storage.lookups import Lookups
 from storage.papers import Papers
 
 log = logging.getLogger(__name__)
@@ -32,11 +34,16 @@ def index_folder(db_path: Path) -> Path:
     return db_path.with_name(f"{db_path.name}.index")
 
 
+class _Outdated(Exception):
+    """The library has changed since this searcher was opened."""
+
+
 class Engine:
     """`serving` is for the bot: large loads then run in a worker process, and papers are embedded."""
 
     def __init__(self, papers: Papers, db_path: Path, model: str, clock: Clock, *, serving: bool) -> None:
         self._papers = papers
+        self.lookups = Lookups(db_path)
         self._db_path = db_path
         self.folder = index_folder(db_path)
         self._clock = clock
@@ -82,15 +89,27 @@ class Engine:
 
     async def ask(self, question: Callable[[Searcher], T]) -> T:
         """Put a question to the searcher, off the event loop."""
-        searcher = await self.searcher()
+        searcher = self._searcher or await self.searcher()
         try:
-            async with self._asking:
-                return await asyncio.to_thread(question, searcher)
+            with suppress(_Outdated):
+                return await self._answer(partial(self._if_current, question), searcher)
+            searcher = await self.searcher()
+            return await self._answer(question, searcher)
         except IndexUnusable:
             log.warning("The search index is damaged, and is being rebuilt")
             if self._searcher is searcher:
                 self._searcher = None
-            return await asyncio.to_thread(question, await self.searcher())
+            return await self._answer(question, await self.searcher())
+
+    async def _answer(self, question: Callable[[Searcher], T], searcher: Searcher) -> T:
+        async with self._asking:
+            return await asyncio.to_thread(question, searcher)
+
+    def _if_current(self, question: Callable[[Searcher], T], searcher: Searcher) -> T:
+        """Checking in the question's own thread spares most lookups a trip to another."""
+        if not self._changing.locked() and searcher.revision != self.lookups.revision():
+            raise _Outdated
+        return question(searcher)
 
     async def searcher(self) -> Searcher:
         """The current one, noticing what another process has loaded."""
@@ -154,4 +173,5 @@ class Engine:
         if self._embedder:
             await asyncio.to_thread(self._embedder.join, 3)  # a model download is not waited for
         self.embeddings.close()
+        await asyncio.to_thread(self.lookups.close)
         self._searcher = None

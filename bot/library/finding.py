@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -60,13 +60,12 @@ class Finder:
         if (number := _PAPER_NUMBER.fullmatch(_checked(query))) and number[1]:
             papers = list((await self.by_id([int(number[2])], guild_id)).values())
             return Found(papers, confident=bool(papers))
-        scope = await self.scope(guild_id)
 
-        def rank(searcher: Searcher) -> Ranking:
+        def rank(searcher: Searcher, scope: Scope) -> Ranking:
             others = () if among is None else set(searcher.ids(scope).tolist()).difference(among)
             return searcher.find(query, Scope(guild_id, scope.excluded.union(others)), filters, limit)
 
-        return await self._found(await self._engine.ask(rank), guild_id)
+        return await self._found(rank, guild_id)
 
     async def complete(
         self, typed: str, guild_id: int = SHARED, filters: Filters = NO_FILTERS, limit: int = 25
@@ -74,10 +73,7 @@ class Finder:
         """Suggestions for a query still being typed. Before the first letter, the newest papers."""
         if _checked(typed).startswith("#") and _PAPER_NUMBER.fullmatch(typed):
             return await self.find(typed, guild_id)
-        scope = await self.scope(guild_id)
-        return await self._found(
-            await self._engine.ask(lambda s: s.complete(typed, scope, filters, limit)), guild_id
-        )
+        return await self._found(lambda s, scope: s.complete(typed, scope, filters, limit), guild_id)
 
     async def one(self, text: str, guild_id: int) -> Paper:
         """The paper that an option names, by number, id, link or words. A doubtful match is an error."""
@@ -121,14 +117,23 @@ class Finder:
         return await self._engine.ask(lambda s: [s.highlights(query, text) for text in texts])
 
     async def listed(self, paper_ids: Iterable[int], guild_id: int) -> list[Paper]:
-        """The index can be a moment behind the database, which has the last word."""
-        papers = (await self.by_id(paper_ids, guild_id)).values()
-        return list({paper.id: paper for paper in papers if paper.listed}.values())
+        return _listed(await self.by_id(paper_ids, guild_id))
 
-    async def _found(self, ranking: Ranking, guild_id: int) -> Found:
-        papers = await self.listed(_ids(ranking.hits), guild_id)
-        sure = ranking.confident and bool(papers) and papers[0].id == ranking.hits[0].paper_id
-        return Found(papers, sure, ranking.corrections)
+    async def _found(self, rank: Callable[[Searcher, Scope], Ranking], guild_id: int) -> Found:
+        lookups = self._engine.lookups
+
+        def look_up(searcher: Searcher) -> Found:
+            ranking = rank(searcher, Scope(guild_id, frozenset(lookups.hidden(guild_id))))
+            papers = _listed(lookups.by_id(_ids(ranking.hits), guild_id))
+            sure = ranking.confident and bool(papers) and papers[0].id == ranking.hits[0].paper_id
+            return Found(papers, sure, ranking.corrections)
+
+        return await self._engine.ask(look_up)
+
+
+def _listed(papers: dict[int, Paper]) -> list[Paper]:
+    """The index can be a moment behind the database, which has the last word."""
+    return list({paper.id: paper for paper in papers.values() if paper.listed}.values())
 
 
 def _ids(hits: Iterable[Hit]) -> list[int]:

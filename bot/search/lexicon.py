@@ -100,11 +100,12 @@ class Lexicon(NamedTuple):
 
     def follow(self, numbers: Sequence[int]) -> Rows:
         """Everything these keys point to, with repeats."""
-        if len(numbers) == 1:
-            return self._targets_of(numbers[0]).astype(np.intp)
         return np.concatenate([*map(self._targets_of, numbers)], dtype=np.intp) if numbers else NO_ROWS
 
     def look_up(self, words: Collection[str]) -> Rows:
+        if len(words) == 1:
+            number = self._number(*words)
+            return self._targets_of(number).astype(np.intp) if number >= 0 else NO_ROWS
         return self.follow([number for number in map(self._number, words) if number >= 0])
 
     def _targets_of(self, number: int) -> NDArray[np.unsignedinteger]:

@@ -38,7 +38,7 @@ _WHILE_TYPING = 0.3  # of BM25, which knows nothing of an unfinished word
 _LIKE_A_TITLE = 0.7  # less likeness than this counts for nothing
 _NEARLY_A_TITLE = 0.9
 
-_MOST_CANDIDATES = 200
+_MOST_CANDIDATES = 100
 _FEWEST_CANDIDATES = 15
 _FINALISTS = 20
 _HOPELESS = 0.8  # a paper this far behind before BM25 is scored only to fill the list

@@ -146,13 +146,13 @@ async def test_a_fault_gives_a_plain_private_sentence_and_a_logged_trace(world, 
 
 
 async def test_a_slow_answer_is_deferred_and_still_arrives(world, lab, monkeypatch):
-    by_id = world.bot.library.by_id
+    ask = world.bot.library.engine.ask
 
     async def slowly(*arguments):
         await asyncio.sleep(0.2)
-        return await by_id(*arguments)
+        return await ask(*arguments)
 
-    monkeypatch.setattr(world.bot.library, "by_id", slowly)
+    monkeypatch.setattr(world.bot.library.engine, "ask", slowly)
     monkeypatch.setattr("bot.chat.replies.DEFER_AFTER_SECONDS", 0.05)
     private = await lab.member.slash(lab.channel, "paper search", query="foldbench")
     assert [each.json["type"] for each in world.env.http_requests if each.path.endswith("/callback")] == [5]
