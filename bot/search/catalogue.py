@@ -74,10 +74,17 @@ class Catalogue:
     def keys_starting(self, field: Field, prefix: str) -> list[str]:
         return sorted({key for _, part in self.parts for key in part.lexicons[field].keys_starting(prefix)})
 
-    def rows_of_stems(self, stems: Collection[str], field: Literal["text", "title"] = "text") -> Rows:
-        return self._gather(
-            lambda part: part.lexicons[field].follow(part.families[field].look_up(stems).tolist())
-        )
+    def rows_of_stems(
+        self, stems: Collection[str], field: Literal["text", "title"] = "text", *, but: Collection[str] = ()
+    ) -> Rows:
+        """The rows that have a word with any of these stems, `but` for those words."""
+
+        def rows_of(part: Segment) -> Rows:
+            lexicon = part.lexicons[field]
+            family = {number for stem in stems for number in part.families[field].members(stem)}
+            return lexicon.follow(list(family.difference(map(lexicon.number, but))))
+
+        return self._gather(rows_of)
 
     def counts(self, field: Field, words: list[str], among: Mask | None) -> list[int]:
         """For each word, how many of these rows have it, or of all."""

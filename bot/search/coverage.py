@@ -30,13 +30,16 @@ class Coverage:
 
     def __init__(self, words: list[Word]) -> None:
         self._content = [word for word in words if not word.is_idle]
-        self._heading = _weighed([(word.heading, word.weight) for word in words])
-        best = [np.maximum(word.heading, word.text) for word in self._content]
-        # Idle words aside, from here on.
-        self._anywhere = _weighed(
-            [(marks, word.weight) for marks, word in zip(best, self._content, strict=True)]
-        )
-        self.weakest: Marks = reduce(np.minimum, best)
+        self._heading = np.zeros(len(words[0].heading), np.uint16)
+        for word, steps in zip(words, _steps(words), strict=True):
+            self._heading += word.heading * steps
+        self.weakest: Marks = np.full(len(self._heading), EXACT, np.uint8)
+        # Idle words aside, from here on. One word at a time, while its marks are in the processor's cache.
+        self._anywhere = np.zeros(len(self._heading), np.uint16)
+        for word, steps in zip(self._content, _steps(self._content), strict=True):
+            best = np.maximum(word.heading, word.text)
+            self._anywhere += best * steps
+            np.minimum(self.weakest, best, out=self.weakest)
         self.weakest_in_heading: Marks = reduce(np.minimum, (word.heading for word in self._content))
 
     def heading(self, rows: Rows) -> Scores:
@@ -61,11 +64,8 @@ class Coverage:
         return enough
 
 
-def _weighed(weighted: list[tuple[Marks, float]]) -> NDArray[np.uint16]:
-    """The weighted mean, out of _WHOLE."""
-    running = [0.0, *accumulate(weight for _, weight in weighted)]
+def _steps(words: list[Word]) -> list[np.uint16]:
+    """Each word's share of the weight, rounded so that they add up to _STEPS."""
+    running = [0.0, *accumulate(word.weight for word in words)]
     edges = [round(reached * _STEPS / running[-1]) for reached in running]
-    summed = np.zeros(len(weighted[0][0]), np.uint16)
-    for (marks, _), (start, end) in zip(weighted, pairwise(edges), strict=True):
-        summed += marks * np.uint16(end - start)
-    return summed
+    return [np.uint16(end - start) for start, end in pairwise(edges)]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -58,13 +59,13 @@ class Lexicon(NamedTuple):
 
     def counts(self, words: Collection[str], among: NDArray[np.bool_] | None) -> list[int]:
         """For each word, how many of these targets it points to, or of all."""
-        found = (self._targets_of(at) if at >= 0 else NO_ROWS for at in map(self._number, words))
+        found = (self._targets_of(at) if at >= 0 else NO_ROWS for at in map(self.number, words))
         return [
             len(targets) if among is None else int(np.count_nonzero(among.take(targets))) for targets in found
         ]
 
     def points_to(self, word: str, target: int) -> bool:
-        return (at := self._number(word)) >= 0 and target in self._targets_of(at)
+        return (at := self.number(word)) >= 0 and target in self._targets_of(at)
 
     def starting(self, prefix: str) -> Rows:
         """Everything that the keys with this beginning point to, with repeats."""
@@ -83,6 +84,8 @@ class Lexicon(NamedTuple):
         theirs = self.signatures[first : self.with_bits.item(min(bits + edits, _SIGNATURE_BITS) + 1)]
         close = (np.bitwise_count(theirs & mine) >= max(bits - edits, 0)).nonzero()[0]
         close = close[np.bitwise_count(theirs[close] | mine) <= bits + edits]
+        if not len(close):
+            return {}
         keys = self.spell(self.signed[first:][close])
         found = process.extract(word, keys, scorer=OSA.distance, score_cutoff=edits, limit=None)
         return {key: distance for key, distance, _ in found}
@@ -104,14 +107,18 @@ class Lexicon(NamedTuple):
 
     def look_up(self, words: Collection[str]) -> Rows:
         if len(words) == 1:
-            number = self._number(*words)
+            number = self.number(*words)
             return self._targets_of(number).astype(np.intp) if number >= 0 else NO_ROWS
-        return self.follow([number for number in map(self._number, words) if number >= 0])
+        return self.follow([number for number in map(self.number, words) if number >= 0])
+
+    def members(self, word: str) -> list[int]:
+        """What one key points to, where that is only a few."""
+        return self._targets_of(number).tolist() if (number := self.number(word)) >= 0 else []
 
     def _targets_of(self, number: int) -> NDArray[np.unsignedinteger]:
         return self.targets[self.starts.item(number) : self.starts.item(number + 1)]
 
-    def _number(self, word: str) -> int:
+    def number(self, word: str) -> int:
         """Or -1, if the word is no key."""
         key = word.encode()[:KEY_BYTES]
         number: int = self.buckets.item(crc32(key) % len(self.buckets))
@@ -191,8 +198,9 @@ def distances_to_beginnings(typed: str, texts: list[str]) -> NDArray[np.integer]
     return np.asarray(distances.min(axis=0))
 
 
+@lru_cache(maxsize=64)  # a word is sought in several lexicons
 def _signature_of(word: str) -> int:
     signature = 0
-    for letter in _LETTER_BIT[list(word.encode()[:KEY_BYTES])].tolist():
+    for letter in map(_LETTER_BIT.item, word.encode()[:KEY_BYTES]):
         signature |= (signature & letter) << 32 | letter
     return signature

@@ -29,15 +29,19 @@ class Occurrences(NamedTuple):
 def occurrences_of(catalogue: Catalogue, word: str) -> Occurrences:
     forms = spellings(word)
     found = Occurrences(stems_of(forms), *np.zeros((2, catalogue.size), np.uint8))
-    found.text[catalogue.rows_of_stems(found.stems)] = SAME_STEM
-    found.text[catalogue.rows("text", forms)] = EXACT
-    where: Field
+    heading, text = found.heading, found.text
     # From the weakest mark to the strongest, so that each may simply overwrite.
-    for where in ("venue", "given"):
-        found.heading[catalogue.rows(where, forms)] = EXACT * HEADING[where]
-    found.heading[catalogue.rows_of_stems(found.stems, "title")] = SAME_STEM
-    for where in ("surname", "title"):
-        found.heading[catalogue.rows(where, forms)] = EXACT * HEADING[where]
+    for marks, rows, quality in (
+        (text, catalogue.rows_of_stems(found.stems, but=forms), SAME_STEM),
+        (text, catalogue.rows("text", forms), EXACT),
+        (heading, catalogue.rows("venue", forms), EXACT * HEADING["venue"]),
+        (heading, catalogue.rows("given", forms), EXACT * HEADING["given"]),
+        (heading, catalogue.rows_of_stems(found.stems, "title", but=forms), SAME_STEM),
+        (heading, catalogue.rows("surname", forms), EXACT * HEADING["surname"]),
+        (heading, catalogue.rows("title", forms), EXACT),
+    ):
+        if len(rows):
+            marks[rows] = int(quality)
     return found
 
 

@@ -162,7 +162,9 @@ class _Search:
     def _share_of(self, titles: list[str]) -> Scores:
         """How much of each title the query has, by the length of its stems."""
         wanted = {stem for word in self.content for stem in word.stems}
-        stems = (stems_of(word for word in title.split() if word not in STOP_WORDS) for title in titles)
+        # Stemmed in one call, parted by a sign that no folded title has.
+        words = (word for word in " | ".join(titles).split() if word not in STOP_WORDS)
+        stems = map(str.split, " ".join(stems_of(words)).split("|"))
         return np.array(
             [sum(map(len, wanted.intersection(own))) / (sum(map(len, own)) or 1) for own in stems]
         )
