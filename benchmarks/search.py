@@ -128,6 +128,7 @@ def compare(engines, data, rounds, first_load):
     """The engines take turns, so that a busy spell of the machine falls on both."""
     tables = {name: [] for name in engines}
     for turn in range(rounds):
+        print(f"round {turn + 1} of {rounds}", file=sys.stderr)
         for name, (command, environment) in engines.items():
             if turn and name in SLOW_PEERS:
                 continue
