@@ -70,6 +70,9 @@ class Posts:
         )
         return {post.channel_id: post for post in found}
 
+    async def last_day(self, channel_id: int) -> Post | None:
+        return (await self.last_days([channel_id])).get(channel_id)
+
     async def pending(self) -> list[Post]:
         return await self._db.models(Post, f"{_SELECT} WHERE state = 'pending'")
 

@@ -26,6 +26,7 @@ from bot.digest.posting import Poster
 from bot.digest.wording import zones
 from bot.library.engine import Clock
 from bot.library.library import Library
+from bot.library.tasks import cancel_all
 from storage.database import Database
 from storage.errors import PaperdayError, StorageError
 
@@ -134,21 +135,15 @@ class Paperday(discord.Client):
         self.poster.stop()
         try:
             # Loads first: a post in flight may be waiting for the database.
-            await _cancel(self._tasks)
+            await cancel_all(self._tasks)
             await self.poster.close()
             if self._answering:
                 await asyncio.wait(self._answering, timeout=LAST_ANSWERS_SECONDS)
-            await _cancel(self._answering | self._tasks)
+            await cancel_all(self._answering | self._tasks)
             await super().close()
         finally:
             await self.library.close()
             await self.db.close()
-
-
-async def _cancel(tasks: Collection[asyncio.Task[Any]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 class ShardedPaperday(Paperday, discord.AutoShardedClient):

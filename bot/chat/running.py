@@ -11,6 +11,7 @@ import discord
 
 from bot.chat.channels import INVITE_PERMISSIONS
 from bot.chat.client import Paperday
+from bot.library.tasks import cancel_all
 from storage.errors import PaperdayError
 
 log = logging.getLogger(__name__)
@@ -69,9 +70,7 @@ async def until_stopped(run: Callable[[], Awaitable[None]], close: Callable[[], 
         else:
             log.info("Stopping")
     finally:
-        stopping.cancel()
-        running.cancel()
-        await asyncio.gather(running, return_exceptions=True)
+        await cancel_all([stopping, running])
         await close()
 
 

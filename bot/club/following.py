@@ -7,6 +7,9 @@ from datetime import timedelta
 from itertools import groupby, zip_longest
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bot.library.engine import Clock
 from bot.library.library import Library
 from bot.search.asking import Scope
@@ -77,7 +80,7 @@ class Following:
             sent = 0
             for user_id, theirs in groupby(behind, key=lambda follow: follow.user_id):
                 follows = list(theirs)
-                news = await self._news(searcher, follows)
+                news = await self._news(searcher, ids, follows)
                 messaged_at = int(now.timestamp()) if news.papers else follows[0].messaged_at
                 if await self._follows.advance(follows, newest, messaged_at) and news.papers:
                     if (outcome := await self._messenger(user_id, news)) != "sent":
@@ -85,9 +88,8 @@ class Following:
                     if (sent := sent + 1) == MESSAGES_A_ROUND:
                         return
 
-    async def _news(self, searcher: Searcher, follows: list[Follow]) -> News:
+    async def _news(self, searcher: Searcher, ids: NDArray[np.int64], follows: list[Follow]) -> News:
         def new_matches(follow: Follow) -> list[tuple[int, Follow]]:
-            ids = searcher.ids(Scope())
             new = ids[ids > follow.seen_through].tolist()
             return [(paper_id, follow) for paper_id in _matches(searcher, follow.kind, follow.subject, new)]
 

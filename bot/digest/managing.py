@@ -48,7 +48,7 @@ class DigestDesk:
         return await self.standing(digest)
 
     async def standing(self, digest: Digest) -> Standing:
-        last_day = (await self._posts.last_days([digest.channel_id])).get(digest.channel_id)
+        last_day = await self._posts.last_day(digest.channel_id)
         now = self._clock()
         _, moment = next_post(digest, last_day, now)
         return Standing(digest, await self._posts.latest(digest.channel_id), moment, moment <= now)

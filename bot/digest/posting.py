@@ -15,6 +15,7 @@ from bot.digest.sender import Sender
 from bot.library.engine import Clock
 from bot.library.library import Library
 from bot.library.report import counted
+from bot.library.tasks import cancel_all
 from storage.database import Database
 from storage.digests import Digest, Digests
 from storage.errors import PaperdayError
@@ -61,9 +62,7 @@ class Poster:
         self.stop()
         if tasks := list(self._under_way.values()):
             await asyncio.wait(tasks, timeout=SHUTDOWN_SECONDS)
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await cancel_all(tasks)
         await asyncio.to_thread(self._presence.leave)
 
     async def tick(self) -> None:
@@ -123,7 +122,7 @@ class Poster:
                 await self._resume(post, now)
             # Read again: an admin may have changed it while other channels were served.
             if due and (digest := await self._digests.get(channel_id)) and digest.paused is None:
-                day, moment = next_post(digest, await self._last_day(digest), now)
+                day, moment = next_post(digest, await self._posts.last_day(channel_id), now)
                 if moment <= now:
                     await self._post(digest, day, now, extra=False)
         except PaperdayError as error:
@@ -143,7 +142,7 @@ class Poster:
 
     async def _post_now(self, digest: Digest) -> Posted:
         now = self._clock()
-        today, last = local_day(digest, now), await self._last_day(digest)
+        today, last = local_day(digest, now), await self._posts.last_day(digest.channel_id)
         extra = is_covered(digest, last, today)
         if extra and last and last.state == "pending":
             raise PaperdayError(f"Today's post is still on its way, and I will keep trying. {last.note}")
@@ -170,9 +169,6 @@ class Poster:
         if not failure:
             await self._report_stock(digest, picked.left)
         return failure
-
-    async def _last_day(self, digest: Digest) -> Post | None:
-        return (await self._posts.last_days([digest.channel_id])).get(digest.channel_id)
 
     async def _report_none_left(self, digest: Digest) -> None:
         if digest.stock != "out" and await self._digests.set_stock(digest.channel_id, "out"):

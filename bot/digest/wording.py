@@ -84,7 +84,8 @@ def zones() -> dict[str, str]:
 def parse_zone(text: str) -> str:
     if zone := zones().get(_plain(text)):
         return zone
-    guess = f" Did you mean {suggest_zones(text)[0]}?" if suggest_zones(text) else ""
+    near = suggest_zones(text)
+    guess = f" Did you mean {near[0]}?" if near else ""
     raise PaperdayError(f"“{text[:40]}” is not a time zone. Type a city and pick a suggestion.{guess}")
 
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from bot.library import changes
 from bot.library.report import Progress, Report, quietly
+from bot.library.tasks import cancel_all
 from bot.library.worker import Task, Worker
 from bot.search.asking import IndexUnusable
 from bot.search.embeddings import Embeddings
@@ -168,8 +169,7 @@ class Engine:
         if self._worker:
             self._worker.stop()
         if self._refreshing:
-            self._refreshing.cancel()
-            await asyncio.gather(self._refreshing, return_exceptions=True)
+            await cancel_all([self._refreshing])
         if self._embedder:
             await asyncio.to_thread(self._embedder.join, 3)  # a model download is not waited for
         self.embeddings.close()

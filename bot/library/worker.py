@@ -30,12 +30,7 @@ class Task:
     def run(self, progress: Progress) -> Report:
         with open_catalog(self.db_path) as catalog:
             report = self.change(Job(catalog, self.now, progress))
-        try:
-            update_index(self.db_path, self.index_folder, progress)
-        except OSError as error:
-            raise PaperdayError(
-                f"The papers are stored, but their search index cannot be written: {error.strerror or error}."
-            ) from error
+        update_index(self.db_path, self.index_folder, progress)
         return report
 
 

@@ -81,7 +81,7 @@ class Catalogue:
 
         def rows_of(part: Segment) -> Rows:
             lexicon = part.lexicons[field]
-            family = {number for stem in stems for number in part.families[field].members(stem)}
+            family = {number for stem in stems for number in part.families[field].under(stem).tolist()}
             return lexicon.follow(list(family.difference(map(lexicon.number, but))))
 
         return self._gather(rows_of)

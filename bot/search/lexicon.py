@@ -59,13 +59,13 @@ class Lexicon(NamedTuple):
 
     def counts(self, words: Collection[str], among: NDArray[np.bool_] | None) -> list[int]:
         """For each word, how many of these targets it points to, or of all."""
-        found = (self._targets_of(at) if at >= 0 else NO_ROWS for at in map(self.number, words))
         return [
-            len(targets) if among is None else int(np.count_nonzero(among.take(targets))) for targets in found
+            len(targets) if among is None else int(np.count_nonzero(among.take(targets)))
+            for targets in map(self.under, words)
         ]
 
     def points_to(self, word: str, target: int) -> bool:
-        return (at := self.number(word)) >= 0 and target in self._targets_of(at)
+        return target in self.under(word)
 
     def starting(self, prefix: str) -> Rows:
         """Everything that the keys with this beginning point to, with repeats."""
@@ -107,13 +107,12 @@ class Lexicon(NamedTuple):
 
     def look_up(self, words: Collection[str]) -> Rows:
         if len(words) == 1:
-            number = self.number(*words)
-            return self._targets_of(number).astype(np.intp) if number >= 0 else NO_ROWS
+            return self.under(*words).astype(np.intp, copy=False)
         return self.follow([number for number in map(self.number, words) if number >= 0])
 
-    def members(self, word: str) -> list[int]:
-        """What one key points to, where that is only a few."""
-        return self._targets_of(number).tolist() if (number := self.number(word)) >= 0 else []
+    def under(self, word: str) -> NDArray[np.integer]:
+        """What one word points to, as it is stored."""
+        return self._targets_of(number) if (number := self.number(word)) >= 0 else NO_ROWS
 
     def _targets_of(self, number: int) -> NDArray[np.unsignedinteger]:
         return self.targets[self.starts.item(number) : self.starts.item(number + 1)]

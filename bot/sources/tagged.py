@@ -19,7 +19,6 @@ class Dialect(NamedTuple):
     first: str
     last: str  # "" where records have no closing tag
     fields: dict[str, str]  # field -> its tags, best first
-    left_out: str = ""
 
 
 RIS = Dialect(
@@ -46,7 +45,6 @@ DIALECTS = (
         "PMID",
         "",
         {"title": "TI BTI", "abstract": "AB", "authors": "FAU AU CN", "venue": "JT TA BTI", "year": "DP"},
-        left_out="SO",
     ),
     Dialect(  # Web of Science
         re.compile(r"^PT [A-Z]\n[A-Z]{2} ", re.MULTILINE),

@@ -87,12 +87,14 @@ async def _results(
     if not found.papers:
         return _nothing_found(query, filters, here(interaction))
     page = Page(found.papers, number)
+    texts = [
+        text for each in page.items for text in (each.title, byline(each), each.abstract or each.summary)
+    ]
+    spans = dict(zip(texts, await interaction.client.library.highlights(query, texts), strict=True))
     entries = []
     for paper in page.items:
         text = paper.abstract or paper.summary
-        title, credit, body = await interaction.client.library.highlights(
-            query, [paper.title, byline(paper), text]
-        )
+        title, credit, body = spans[paper.title], spans[byline(paper)], spans[text]
         context = excerpt(text, body) if len(title) + len(credit) < len(query.split()) else ""
         entries.append("\n".join(filter(None, (entry(paper, bold=title, byline_bold=credit), context))))
     listing = page.embed("Closest matches", entries, {"query": query, **asdict(filters)})

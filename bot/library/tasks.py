@@ -1,0 +1,12 @@
+"""Ending background work."""
+
+import asyncio
+from collections.abc import Collection
+from typing import Any
+
+
+async def cancel_all(tasks: Collection[asyncio.Future[Any]]) -> None:
+    """Returns once each has ended, however it ends."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
