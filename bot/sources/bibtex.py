@@ -9,11 +9,10 @@ from bot.sources.bibtex_text import unescape
 from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final, quoted
 from bot.sources.reading import Problem, Reading, SourceError, check_count
-from bot.sources.volumes import REFERS_TO_PARENT
+from bot.sources.volumes import REFERS_TO_PARENT, VOLUME_TYPES
 
 _VENUE_FIELDS = ("booktitle", "journal", "journaltitle")
 _LINK_FIELDS = ("url", "doi", "pdf", "code", "software", "eprint", "openreview")
-_VOLUME_TYPES = ("proceedings", "mvproceedings")
 _NOT_ENTRIES = ("xdata", "set", "control", "ieeetranbstctl")
 _GROUP = re.compile(r"\\.|[{}]")
 _AND = re.compile(r" and ", re.IGNORECASE)
@@ -74,7 +73,7 @@ def _year(entry: Entry) -> int | None:
 def _is_volume(entry: Entry) -> bool:
     """Some publishers export each paper as @proceedings, but with its authors and its abstract or pages."""
     fields = entry.fields
-    return entry.type in _VOLUME_TYPES and not ("author" in fields and fields.keys() & {"abstract", "pages"})
+    return entry.type in VOLUME_TYPES and not ("author" in fields and fields.keys() & {"abstract", "pages"})
 
 
 def _borrow(entry: Entry, venue: str, year: int | None) -> None:

@@ -13,7 +13,7 @@ REFERS_TO_PARENT = "crossref"
 """The kind of an entry that names its own volume, and so is in no other."""
 
 # The types of Crossref, DBLP, CSL, Zotero, RIS, EndNote and BibTeX, in lower case.
-_VOLUMES = word_set("proceedings mvproceedings")
+VOLUME_TYPES = word_set("proceedings mvproceedings")
 _BOOKS = word_set("book edbook conf editorship")
 _OUTSIDE_VOLUMES = word_set("""
     book edbook booklet manual thesis thes phdthesis mastersthesis dissertation report rprt techreport misc
@@ -32,7 +32,7 @@ def is_volume(kind: str, fields: Mapping[str, Any]) -> bool:
     """Some publishers give each paper its volume's type, but with its own authors."""
     if "authors" in fields and kind != "editorship":  # DBLP lists the editors as authors
         return False
-    return kind in _VOLUMES or (
+    return kind in VOLUME_TYPES or (
         kind in _BOOKS and "abstract" not in fields and bool(_MEETING.search(fields.get("title", "")))
     )
 

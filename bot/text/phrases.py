@@ -96,11 +96,11 @@ def shorten_statement(clause: str, limit: int) -> str:
 
 def _main_verb(words: list[str]) -> int:
     """The place of a clause's own verb, past those of the clauses inside its subject; 0 if none is known."""
+    if words and words[0] in _RELATIVES:
+        return 0
     inner_clauses = 0
     for place, (before, word) in enumerate(pairwise(words), 1):
-        if (before in ("while", "whereas", "but", "then") and not word.endswith("ing")) or words[
-            0
-        ] in _RELATIVES:
+        if before in ("while", "whereas", "but", "then") and not word.endswith("ing"):
             break  # the verb has gone by unrecognised
         inner_clauses += before in _RELATIVES
         follows_noun = before not in _SMALL_WORDS | _AUXILIARIES or before in _RELATIVES
