@@ -139,9 +139,13 @@ class Catalogue:
         if not entry.is_intact(self._home):
             self._reject(entry)
         try:
-            return _IN_USE.get(folder) or _IN_USE.setdefault(folder, Segment(folder))
+            segment = _IN_USE.get(folder) or Segment(folder)
         except (OSError, ValueError):
             self._reject(entry)
+        # An update may have been deleting it meanwhile, and tantivy opens an index that lacks its positions.
+        if not entry.is_present(self._home):
+            self._reject(entry)
+        return _IN_USE.setdefault(folder, segment)
 
     def _reject(self, entry: Entry) -> NoReturn:
         condemn(self._home, entry)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.search import segment
+from bot.search import catalogue, index, segment
 from bot.search.asking import Filters, IndexUnusable, Scope
 from bot.search.index import is_current, update_index
 from storage.errors import StorageError
@@ -111,6 +111,27 @@ def test_an_old_searcher_outlives_its_files(shelf):
     shelf.change(paper, title="Herding Cats")
     assert shelf.searcher.revision != old.revision
     assert ids(old.find("sheep", Scope(), Filters(), 5).hits) == [paper.id]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["arrays.npz", "meta.json", "*.fast", "*.fieldnorm", "*.idx", "*.pos", "*.store", "*.term"]
+)
+def test_a_segment_swept_between_its_check_and_its_opening_is_passed_over(shelf, monkeypatch, pattern):
+    paper = shelf.add("Counting Sheep")
+    shelf.update()
+    first_to_go = next(shelf.folder.rglob(pattern))
+    added = shelf.add("Herding Sheep")
+
+    def open_during_a_sweep(folder):
+        monkeypatch.undo()
+        with monkeypatch.context() as unswept:
+            unswept.setattr(index, "_sweep", lambda *_: first_to_go.unlink())
+            shelf.update()
+        return segment.Segment(folder)
+
+    monkeypatch.setattr(catalogue, "Segment", open_during_a_sweep)
+    assert set(ids(shelf.open().find("sheep", Scope(), Filters(), 5).hits)) == {paper.id, added.id}
+    assert is_current(shelf.db_path, shelf.folder)
 
 
 def test_searchers_open_while_others_update(shelf):
