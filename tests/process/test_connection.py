@@ -162,6 +162,18 @@ async def test_commands_are_synced_only_when_they_differ(stage):
     assert await syncs_after_a_start() == 2
 
 
+async def test_a_sync_that_must_wait_a_day_does_not_hold_up_the_digest(stage):
+    channel = stage.discord.add_channel()
+    stage.discord.is_past_the_command_cap = True
+    await stage.schedule([channel])
+    await stage.reach_post_time()
+    await stage.start()
+    await stage.settle([channel])
+
+    assert (len(channel.posts), stage.discord.requests["sync_commands"], stage.discord.commands) == (1, 1, [])
+    assert not stage.errors
+
+
 async def test_the_log_has_no_token_and_nothing_that_was_typed(stage):
     channel, people = stage.discord.add_channel(), stage.discord.people
     bot = await stage.start()

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from tests.support.loopback_discord.gateway import Gateway
 from tests.support.loopback_discord.interactions import Interactions
-from tests.support.loopback_discord.rate_limits import RateLimits, as_json
+from tests.support.loopback_discord.rate_limits import RateLimits, as_json, too_many
 from tests.support.loopback_discord.servers import (
     BOT,
     DIRECT,
@@ -57,6 +57,7 @@ class LoopbackDiscord:
         self.people = Interactions(self.gateway, self.new_id, self.commands)
         self.limits = RateLimits()
         self.latency = 0.0
+        self.is_past_the_command_cap = False
         self.requests = Counter()  # by the name of their handler
         self.faults = defaultdict(deque)  # by channel: one is spent on each request to post there
         self.held = []
@@ -155,6 +156,8 @@ class LoopbackDiscord:
         return as_json([{**known, **command} for command in self.commands])
 
     async def _sync_commands(self, request):
+        if self.is_past_the_command_cap:
+            return too_many(86_400, is_global=False)
         self.commands[:] = await request.json()
         return await self._list_commands(request)
 
