@@ -8,6 +8,7 @@ from msgspec import Struct
 from storage.database import Database
 from storage.encoding import as_json
 from storage.papers import CURRENT_ID
+from storage.queue import turn_down
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 Stock = Literal["plenty", "low", "out"]
@@ -94,9 +95,12 @@ class Digests:
         await self._db.write("UPDATE digests SET planned = ? WHERE channel_id = ?", as_json(pick), channel_id)
 
     async def skip(self, guild_id: int, paper_id: int) -> None:
-        await self._db.write(
-            f"INSERT OR IGNORE INTO skipped_papers VALUES (?1, {CURRENT_ID})", guild_id, paper_id
-        )
+        """Pass a paper over for good, unless someone nominates or pins it again."""
+        async with self._db.transaction() as change:
+            await turn_down(change, guild_id, paper_id)
+            await change.rows(
+                f"INSERT OR IGNORE INTO skipped_papers VALUES (?1, {CURRENT_ID})", guild_id, paper_id
+            )
 
     async def used_papers(self, guild_id: int) -> set[int]:
         """What the server has posted, is posting or has skipped."""

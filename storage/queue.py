@@ -40,6 +40,25 @@ async def leave_queue(change: Queries, guild_id: int, paper_ids: list[int]) -> N
         )
 
 
+async def disown(change: Queries, condition: str, *parameters: int) -> None:
+    """Remove nominations. One that has votes, or that an admin pinned, stays without its name and note."""
+    await change.rows(
+        f"""DELETE FROM nominations WHERE {condition} AND pin IS NULL
+            AND (guild_id, paper_id) NOT IN (SELECT guild_id, paper_id FROM votes)""",
+        *parameters,
+    )
+    await change.rows(f"UPDATE nominations SET user_id = NULL, note = '' WHERE {condition}", *parameters)
+
+
+async def turn_down(change: Queries, guild_id: int, paper_id: int) -> bool:
+    """False if the paper was not in the queue."""
+    queued = await change.column(_QUEUED, guild_id, paper_id)
+    await leave_queue(change, guild_id, queued)
+    if queued:  # or the nomination would go on steering the picks
+        await change.rows(f"DELETE FROM reactions WHERE {_THIS_PAPER}", guild_id, paper_id)
+    return bool(queued)
+
+
 class Queue:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -87,6 +106,17 @@ class Queue:
         sql = f"DELETE FROM votes WHERE {_THIS_PAPER} AND user_id = ?3"
         await self._db.write(sql, guild_id, paper_id, user_id)
 
+    async def withdraw(self, guild_id: int, paper_id: int, user_id: int) -> bool:
+        """False unless this member nominated the paper. Their vote goes too."""
+        theirs, keys = f"{_THIS_PAPER} AND user_id = ?3", (guild_id, paper_id, user_id)
+        async with self._db.transaction() as change:
+            if not await change.value(f"SELECT 1 FROM nominations WHERE {theirs}", *keys):
+                return False
+            for table in ("votes", "reactions"):
+                await change.rows(f"DELETE FROM {table} WHERE {theirs}", *keys)
+            await disown(change, theirs, *keys)
+            return True
+
     async def pin(self, guild_id: int, paper_id: int, now: int) -> bool:
         """False if the server has posted the paper."""
         return bool(
@@ -102,8 +132,4 @@ class Queue:
 
     async def drop(self, guild_id: int, paper_id: int) -> bool:
         async with self._db.transaction() as change:
-            queued = await change.column(_QUEUED, guild_id, paper_id)
-            await leave_queue(change, guild_id, queued)
-            if queued:  # or a nomination that was turned down would go on steering the picks
-                await change.rows(f"DELETE FROM reactions WHERE {_THIS_PAPER}", guild_id, paper_id)
-            return bool(queued)
+            return await turn_down(change, guild_id, paper_id)

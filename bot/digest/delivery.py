@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from dataclasses import dataclass
 
 from bot.digest.schedule import local_day
 from bot.digest.sender import ChannelClosed, Letter, Message, Rejected, Sender, TryAgain, Undelivered
 from bot.library.engine import Clock
+from bot.library.finding import reference
 from bot.library.library import Library
 from storage.database import Database
 from storage.digests import Digest, Digests
@@ -17,6 +19,7 @@ log = logging.getLogger(__name__)
 
 QUICK_RETRIES = (1, 2, 4)  # seconds; after these the minute tick takes over
 LONGEST_BACK_OFF = 15 * 60
+MOST_REFUSALS = 3
 NONCE_TRUSTED_SECONDS = 60  # Discord promises only "a few minutes"
 
 
@@ -40,6 +43,7 @@ class Courier:
         self._library = library
         self._sender = sender
         self._clock = clock
+        self._refusals: Counter[int] = Counter()  # by channel, since its last post
         self.stopping = False
 
     async def deliver(self, post: Post, digest: Digest | None, *, first: bool) -> str:
@@ -93,11 +97,25 @@ class Courier:
             doubt.seen_absent &= not fault.unclear
             raise
         except Rejected as fault:
-            await self._digests.skip(post.guild_id, post.paper_ids[0])
-            await self._posts.finish(post, "missed", str(fault))
-            await self._sender.tell_admins(digest, f"Today's post was refused. {fault}")
-            return str(fault)
+            return await self._pass_over(letter, digest, doubt, str(fault))
         return await self._record(post, digest, message)
+
+    async def _pass_over(self, letter: Letter, digest: Digest, doubt: _Doubt, why: str) -> str:
+        """Free the day for another paper, a few times over: the fault may not be the paper's."""
+        post, paper = letter.post, letter.papers[0]
+        await self._digests.skip(post.guild_id, paper.id)
+        skipped = f"Paper {reference(paper)} was refused, and is skipped. {why}"
+        log.warning("The post in channel %d was refused", post.channel_id)
+        self._refusals[post.channel_id] += 1
+        if self._refusals[post.channel_id] < MOST_REFUSALS and not doubt.unresolved:
+            await self._posts.withdraw(post)
+            await self._sender.tell_admins(digest, f"{skipped} The next post will have another.")
+        else:
+            await self._posts.finish(post, "missed", skipped)
+            await self._sender.tell_admins(
+                digest, f"{skipped} I have stopped trying until the next day's post."
+            )
+        return skipped
 
     async def _letter(self, post: Post, digest: Digest) -> Letter:
         papers = await self._library.by_id(post.paper_ids, post.guild_id)
@@ -105,6 +123,7 @@ class Courier:
 
     async def _record(self, post: Post, digest: Digest | None, message: Message) -> str:
         await self._posts.finish(post, "sent", message=message)
+        del self._refusals[post.channel_id]
         log.info("Posted for %s in channel %d", post.local_date, post.channel_id)
         if digest and digest.options.thread and (letter := await self._letter(post, digest)).papers:
             try:

@@ -13,7 +13,6 @@ from storage.database import Database
 from storage.digests import Digest, DigestOptions, Digests, Pick
 from storage.errors import PaperdayError
 from storage.posts import Post, Posting, Posts
-from storage.queue import Queue
 from storage.taste import Reactions
 
 MOST_DIGESTS = 10
@@ -31,7 +30,6 @@ class DigestDesk:
     def __init__(self, db: Database, library: Library, clock: Clock) -> None:
         self._digests = Digests(db)
         self._posts = Posts(db)
-        self._queue = Queue(db)
         self._reactions = Reactions(db)
         self._picker = Picker(db, library)
         self._clock = clock
@@ -87,8 +85,6 @@ class DigestDesk:
         return picked.pick
 
     async def skip(self, digest: Digest, paper_id: int) -> None:
-        """Pass a paper over for good, unless someone nominates or pins it again."""
-        await self._queue.drop(digest.guild_id, paper_id)
         await self._digests.skip(digest.guild_id, paper_id)
 
     async def pause(self, digest: Digest) -> bool:

@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from bot.digest.delivery import MOST_REFUSALS
 from tests.support.papers import FOLDBENCH, PAPERS, QUILLNET, write_papers
 from tests.support.world import labels, text, title
 
@@ -30,6 +31,43 @@ async def test_a_digest_posts_once_a_day_from_the_next_such_time(world, lab):
     assert str(post.id) in text(await lab.manage("digest list"))
     await world.wait(hours=20)
     assert "Nothing yet today" in text(await lab.ask("today"))
+
+
+def refuse_posts(world, server, times):
+    path = f"/channels/{server.channel.id}/messages"
+    world.env.inject_error("POST", path, status=400, code=200000, message="Blocked", times=times)
+
+
+async def test_a_refused_paper_leaves_the_queue_and_another_goes_out_that_day(world, lab):
+    await lab.set_digest()
+    await lab.manage("queue pin", paper=FOLDBENCH)
+    refuse_posts(world, lab, times=1)
+    await world.wait(hours=4)
+    assert "empty" in text(await lab.ask("queue"))
+    for _ in range(2):
+        await world.wait(minutes=1)
+    (post,) = lab.posts()
+    assert title(post) != FOLDBENCH
+    (notice,) = direct_messages(lab.admin)
+    assert "Paper #1 was refused" in notice
+
+
+async def test_a_channel_that_refuses_everything_costs_few_papers(world, lab):
+    await lab.set_digest()
+    refuse_posts(world, lab, times=MOST_REFUSALS + 1)
+    await world.wait(hours=4)
+    for _ in range(MOST_REFUSALS + 2):
+        await world.wait(minutes=1)
+    assert len(direct_messages(lab.admin)) == MOST_REFUSALS
+    assert "**missed**" in text(await lab.manage("status"))
+    await world.wait(days=1)
+    await world.wait(minutes=1)
+    assert (len(direct_messages(lab.admin)), lab.posts()) == (MOST_REFUSALS + 1, [])
+    await world.wait(days=1)
+    refuse_posts(world, lab, times=1)
+    await world.wait(days=1)
+    await world.wait(minutes=1)
+    assert len(lab.posts()) == 2
 
 
 async def test_today_says_how_to_start_when_there_is_no_digest(lab):
