@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from storage.database import Database
+from storage.queue import disown
 
 # What the member is shown: the table, the column that holds their id, and the other columns.
 _PERSONAL = {
@@ -33,14 +34,8 @@ class People:
         return stored
 
     async def erase(self, user_id: int) -> None:
-        """A nomination that others voted for, or an admin pinned, stays without its name and note."""
         async with self._db.transaction() as change:
             for table in ("saves", "votes", "reactions", "followers"):
                 await change.rows(f"DELETE FROM {table} WHERE user_id = ?", user_id)
-            await change.rows(
-                """DELETE FROM nominations WHERE user_id = ? AND pin IS NULL
-                   AND (guild_id, paper_id) NOT IN (SELECT guild_id, paper_id FROM votes)""",
-                user_id,
-            )
-            await change.rows("UPDATE nominations SET user_id = NULL, note = '' WHERE user_id = ?", user_id)
+            await disown(change, "user_id = ?", user_id)
             await change.rows("UPDATE digests SET set_by = NULL WHERE set_by = ?", user_id)

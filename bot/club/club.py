@@ -61,9 +61,17 @@ class Club:
             raise PaperdayError(_POSTED_ALREADY)
         if outcome == "too_many":
             raise PaperdayError(
-                f"You have {MOST_NOMINATIONS} nominations waiting, which is the most at a time. You can still vote."
+                f"You have {MOST_NOMINATIONS} nominations waiting, which is the most at a time. "
+                "You can still vote, or open one from /paper queue and withdraw it."
             )
         return outcome == "nominated"
+
+    async def withdraw(self, guild_id: int, user_id: int, paper: Paper) -> None:
+        withdrawn = await self.queue.withdraw(guild_id, paper.id, user_id)
+        if not withdrawn and await self.nomination(guild_id, paper.id):
+            raise PaperdayError(
+                "That nomination is not yours to withdraw. An admin can use /paper-admin queue drop."
+            )
 
     async def pin(self, guild_id: int, paper: Paper) -> None:
         _check_listed(paper)

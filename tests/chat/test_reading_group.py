@@ -74,6 +74,31 @@ async def test_a_vote_counts_once_and_can_be_taken_back(lab):
     assert "empty" in text(await lab.ask("queue"))
 
 
+async def test_a_nomination_is_withdrawn_by_its_member_alone(world, lab, other):
+    ballot = await lab.ask("nominate", paper=FOLDBENCH)
+    await other.ask("nominate", other.join(lab.member.user), paper=FOLDBENCH)
+    assert "not yours" in text(await lab.click(ballot, "Withdraw", lab.admin))
+    assert FOLDBENCH in text(await lab.ask("queue"))
+    assert "left the queue" in text(await lab.click(ballot, "Withdraw"))
+    assert "empty" in text(await lab.ask("queue"))
+    stored = await world.bot.club.stored_about(lab.member.id, lab.id)
+    for kind in ("nominations", "votes", "reactions"):
+        assert [row["guild_id"] for row in stored[kind]] == [other.id]
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+async def test_a_withdrawn_paper_that_others_want_stays_and_frees_its_place(lab, pinned):
+    for number in range(2, MOST_NOMINATIONS + 1):
+        await lab.ask("nominate", paper=f"#{number}")
+    ballot = await lab.ask("nominate", paper=FOLDBENCH, note="my favourite")
+    await (lab.manage("queue pin", paper=FOLDBENCH) if pinned else lab.click(ballot, "Vote", lab.admin))
+    assert "stays in the queue" in text(await lab.click(ballot, "Withdraw"))
+    assert ("0 votes" if pinned else "1 vote") in text(ballot)
+    assert "favourite" not in text(ballot)
+    assert "Withdraw" not in labels(ballot)
+    assert "nominated this paper" in text(await lab.ask("nominate", paper="#9"))
+
+
 async def test_a_hundred_members_voting_at_once_give_the_exact_count(world, lab):
     await lab.ask("nominate", paper="#1")
     club = world.bot.club

@@ -62,6 +62,14 @@ async def take_back_vote(interaction: Interaction, paper_id: str) -> None:
     await _show_count(interaction, paper, "You have no vote on this paper now.")
 
 
+async def withdraw(interaction: Interaction, paper_id: str) -> None:
+    paper = await paper_at(interaction, paper_id)
+    await interaction.client.club.withdraw(in_server(interaction), interaction.user.id, paper)
+    await _show_count(
+        interaction, paper, "Withdrawn. Others want it, so it stays in the queue without your name."
+    )
+
+
 async def _show_count(interaction: Interaction, paper: Paper, confirmation: str) -> None:
     await defer(interaction)
     # One edit at a time, each counting afresh: otherwise an earlier count could land last.
@@ -143,6 +151,7 @@ CONTROLS = {
     "nominate": nominate_shown,
     "vote": vote,
     "unvote": take_back_vote,
+    "withdraw": withdraw,
     "queue": turn_queue,
     "ballot": show_ballot,
     "more": more_like_this,

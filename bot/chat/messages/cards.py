@@ -125,4 +125,6 @@ def nomination_card(paper: Paper, nomination: Nomination | None) -> Content:
         button("Vote", "vote", paper.id, style=_PRIMARY),
         button("Take back my vote", "unvote", paper.id),
     ]
+    if nomination.user_id:
+        details.append(button("Withdraw", "withdraw", paper.id))
     return Content(who + note, _heading(paper, _gist(paper), authors=5, footer=[votes]), [voting + details])
