@@ -9,13 +9,15 @@ from storage.connection import connect
 from storage.encoding import as_json, decode_paper
 from storage.models import Paper
 
+SELECT_REVISION = "SELECT value FROM facts WHERE name = 'revision'"
+
 
 class Listing:
     """One unchanging snapshot. A stamp names one version of one paper, and changes with its content."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self.revision: str = db.execute("SELECT value FROM facts WHERE name = 'revision'").fetchone()[0]
+        self.revision: str = db.execute(SELECT_REVISION).fetchone()[0]
 
     def stamps(self) -> list[int]:
         return [stamp for (stamp,) in self._db.execute("SELECT stamp FROM versions WHERE listed")]

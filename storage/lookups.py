@@ -9,6 +9,7 @@ from typing import Any
 from storage.connection import BUSY_SECONDS, explained
 from storage.encoding import as_json
 from storage.errors import StorageError
+from storage.listing import SELECT_REVISION
 from storage.models import SHARED, Paper
 from storage.papers import SELECT_BY_ID, SELECT_HIDDEN, papers_of
 
@@ -23,7 +24,7 @@ class Lookups:
         self._closed = False
 
     def revision(self) -> str:
-        return str(self._rows("SELECT value FROM facts WHERE name = 'revision'")[0][0])
+        return str(self._rows(SELECT_REVISION)[0][0])
 
     def hidden(self, guild_id: int) -> list[int]:
         return [] if guild_id == SHARED else [row[0] for row in self._rows(SELECT_HIDDEN, guild_id)]

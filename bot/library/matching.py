@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from rapidfuzz import fuzz
 
+from bot.text.people import SUFFIXES
 from storage.encoding import fingerprint
 from storage.models import Paper
 
@@ -23,7 +24,7 @@ _NOT_LETTERS = re.compile(r"[^\w+#]+|_")
 _ASCII_MARKS = bytes(code for code in range(128) if _NOT_LETTERS.match(chr(code)))
 _WORD = re.compile(r"\w+")
 _NUMBERING = re.compile(r"\d+|\b[ivx]+\b|\b[b-z]\b|\ba$|(?<=part )\w+")
-_NAME_SUFFIXES = {"jr", "sr", "ii", "iii", "iv", "others", "al"}
+_NAME_SUFFIXES = SUFFIXES | {"others", "al"}
 
 
 class Match(IntEnum):

@@ -13,10 +13,10 @@ from bot.search.segment import Directory, Roll, split_name
 from bot.search.spelling import allowed_edits
 from bot.search.view import View
 from bot.search.words import words_of
+from bot.text.people import PARTICLES, SUFFIXES
 
 MOST_CHOICES = 25
 _MOST_NAME_WORDS = 12
-_PARTICLES = frozenset({"al", "da", "de", "del", "den", "der", "di", "el", "la", "van", "von"})
 
 
 def narrow(view: View, filters: Filters) -> Mask:
@@ -37,7 +37,7 @@ def narrow(view: View, filters: Filters) -> Mask:
 def by_person(view: View, name: str) -> Mask:
     """Rows by this one person. A middle name may be missing, and a typed initial stands for any name."""
     surname, comma, given = name.partition(",")
-    name = f"{given} {surname}" if comma and not given.strip().lower().startswith(("jr", "sr")) else name
+    name = f"{given} {surname}" if comma and not SUFFIXES.issuperset(words_of(given)) else name
     typed = split_name(name)
 
     def people(directory: Directory) -> Rows:
@@ -120,7 +120,7 @@ def _is_same_person(typed: tuple[list[str], list[str]], known: tuple[list[str], 
         return True
     if surname != known_surname:
         return False
-    if _PARTICLES.issuperset(given) and known_given[len(known_given) - len(given) :] == given:
+    if PARTICLES.issuperset(given) and known_given[len(known_given) - len(given) :] == given:
         return True  # a surname alone
     if not known_given:
         return False

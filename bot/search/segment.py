@@ -15,6 +15,7 @@ from bot.search.lexicon import Lexicon, LexiconBuilder, Strings, lexicon_of
 from bot.search.manifest import ARRAYS
 from bot.search.names import abbreviations, coined_names, initials, title_names
 from bot.search.words import fold, stems_of, words_of
+from bot.text.people import SUFFIXES
 from storage.models import Paper
 
 MAX_ROWS = 65_535
@@ -50,7 +51,6 @@ COLUMNS = np.dtype(
     ]
 )
 _STEMMED: tuple[Field, ...] = ("text", "title")
-_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
 
 class Directory:
@@ -127,7 +127,7 @@ def write_segment(folder: Path, papers: Iterable[tuple[int, Paper]], size: int) 
 def split_name(name: str) -> tuple[list[str], list[str]]:
     """The words of the given names and of the surname. `Lopez-Paz` is one surname of two words."""
     parts = name.split()
-    if len(parts) > 2 and parts[-1].lower().rstrip(".") in _SUFFIXES:
+    if len(parts) > 2 and parts[-1].lower().rstrip(".") in SUFFIXES:
         parts.pop()
     return words_of(" ".join(parts[:-1])), words_of(parts[-1] if parts else "")
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd")
+from bot.text.people import PARTICLES
+
+_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd")  # in just this case: JR is two initials
 _GROUP = re.compile(
     r"\b(?:Collaboration|Consortium|Committee|Group|Team|Project|Association|Society|Organi[sz]ation"
     r"|Institute|University|Department|Administration|Council|Foundation|Labs?|Inc|Ltd|LLC|AI)\b"
@@ -15,7 +17,6 @@ _ET_AL = re.compile(r"(?:\bet\.? al\.?|\band (?:\d{1,4} )?(?:others|more)|^other
 # Degrees, counts of people left out, and the brackets of an address.
 _NOT_NAMES = re.compile(r", (?:Ph\.?D|M\.?Sc)\b\.?|,? ?\+\d{1,4} (?:authors?|more)|<>")
 _CHINESE_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4}){2,}+")
-_PARTICLES = frozenset({"van", "von", "de", "del", "della", "der", "di", "da", "dos", "el", "al", "le", "la"})
 _TWO_PIECES = re.compile(r"([^\W\d][\w'’ -]{1,40}), ([^\W\d][\w'’ -]{1,40})")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)(?= ?(?:[,;|(]|and |$))")
 _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?""")
@@ -78,7 +79,7 @@ class CommaHabit:
 def _may_be_one_or_two(first: str, second: str) -> bool:
     words = f"{first} {second}".split()
     is_plain = not any(_is_initials(word) or _SUFFIX.fullmatch(word) or word == "and" for word in words)
-    has_particle = words[0].islower() or (words[0].lower() in _PARTICLES and " " not in second)
+    has_particle = words[0].islower() or (words[0].lower() in PARTICLES and " " not in second)
     return len(words) > 2 and is_plain and not has_particle and not _ET_AL.search(second)
 
 

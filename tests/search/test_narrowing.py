@@ -65,6 +65,15 @@ def test_following_an_author_is_strict(library, name, keys):
     assert library.searcher.by_author(name, Scope()) == sorted(library.id[key] for key in keys)
 
 
+@pytest.mark.parametrize(
+    ("typed", "author"),
+    [("Rao, Srinivas", "Srinivas Rao"), ("Ada Cole, Jr.", "Ada Cole Jr."), ("Ada Cole, III", "Ada Cole 3rd")],
+)
+def test_what_follows_a_comma_is_a_given_name_or_a_suffix(shelf, typed, author):
+    paper = shelf.add("Counting Sheep", authors=(author,))
+    assert shelf.searcher.by_author(typed, Scope()) == [paper.id]
+
+
 def test_nothing_of_one_server_shows_to_another(shelf):
     shared = shelf.add("Counting Sheep", "A census of marsupials.")
     secret = shelf.add(
