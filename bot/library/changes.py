@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.library.corrections import corrections, supersedes
 from bot.library.folder import outcome, read_changes, survey
 from bot.library.listed_links import with_known_links
 from bot.library.loading import RULES_VERSION, Update, load
@@ -15,7 +16,9 @@ from bot.library.planning import make_plan
 from bot.library.report import Progress, Report, counted
 from bot.sources.online.specs import spec_for
 from bot.sources.reading import Reading, SourceError
+from bot.text.tidy import tidy
 from storage.catalog import Catalog, SourceKey
+from storage.encoding import as_json
 from storage.errors import PaperdayError
 from storage.models import SHARED, Record
 from storage.sources import Source, SourceState
@@ -78,7 +81,7 @@ def _empties_the_folder(known: Mapping[SourceKey, Source], updates: list[Update]
 
 
 def import_upload(job: Job, *, guild_id: int, name: str, data: bytes) -> Report:
-    """An upload only ever adds: two unrelated files are often both called export.bib."""
+    """An upload adds and corrects, but never removes: two unrelated files are often both called export.bib."""
     from bot.sources.files import read_bytes
 
     job.progress(f"Reading {name}")
@@ -92,12 +95,23 @@ def import_upload(job: Job, *, guild_id: int, name: str, data: bytes) -> Report:
         raise SourceError(
             f"An upload can list at most {MOST_LINKS_IN_AN_UPLOAD:,} ids or links. Split {name}."
         )
-    report = load(
-        job.catalog, guild_id, [Update(key, replace(state, pending=pending), records)], job.now, job.progress
-    )
+    records = _still_standing([each.record for each in job.catalog.records_of(key)], records) + records
+    update = Update(key, replace(state, pending=pending), records, whole=True)
+    report = load(job.catalog, guild_id, [update], job.now, job.progress)
     report.problems += state.problems
     report.skipped = state.skipped
     return report
+
+
+def _still_standing(earlier: list[Record], later: list[Record]) -> list[Record]:
+    """The earlier records that no later one corrects."""
+    known, repeated = set(map(as_json, earlier)), set(map(as_json, later))
+    old = {place: tidy(record) for place, record in enumerate(earlier) if as_json(record) not in repeated}
+    if not old:
+        return []
+    new = {place: tidy(record) for place, record in enumerate(later) if as_json(record) not in known}
+    mended = {was for was, now in corrections(old, new) if supersedes(new[now], old[was])}
+    return [earlier[place] for place in old if place not in mended]
 
 
 def add_fetched(job: Job, *, key: SourceKey, fetched: Mapping[str, Record]) -> Report:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from rapidfuzz import fuzz
-
-from bot.library.matching import correction_keys, could_be_correction, match, merge_keys
+from bot.library.corrections import corrections
+from bot.library.matching import match, merge_keys
 from bot.library.merging import CROWD, Entry
 from storage.models import Paper
 
@@ -33,7 +32,10 @@ def assign_ids(groups: Sequence[list[Entry]], before: Mapping[int, Paper], last_
     just_left = {
         paper_id: paper for paper_id, paper in orphans.items() if paper.listed and paper_id not in holder
     }
-    holder.update(_heirs_by_correction(just_left, groups, set(holder.values())))
+    if just_left:
+        taken = set(holder.values())
+        arrivals = {number: members[0].paper for number, members in enumerate(groups) if number not in taken}
+        holder.update(corrections(just_left, arrivals))
 
     held: defaultdict[int, list[int]] = defaultdict(list)
     for paper_id, number in holder.items():
@@ -81,30 +83,3 @@ def _content(paper: Paper) -> tuple[object, ...]:
         paper.doi,
         paper.arxiv_id,
     )
-
-
-def _heirs_by_correction(
-    orphans: Mapping[int, Paper], groups: Sequence[list[Entry]], taken: set[int]
-) -> Iterator[tuple[int, int]]:
-    if not orphans:
-        return
-    sharing: defaultdict[str, list[int]] = defaultdict(list)
-    for number, members in enumerate(groups):
-        if number not in taken:
-            for key in correction_keys(members[0].paper):
-                sharing[key].append(number)
-    candidates = []
-    for paper_id, orphan in orphans.items():
-        for number in {
-            n for key in correction_keys(orphan) if len(sharing[key]) <= CROWD for n in sharing[key]
-        }:
-            heir = groups[number][0].paper
-            if could_be_correction(orphan, heir):
-                likeness = fuzz.ratio(orphan.title + orphan.abstract, heir.title + heir.abstract)
-                candidates.append((-likeness, paper_id, number))
-    settled: set[int] = set()
-    for _, paper_id, number in sorted(candidates):
-        if paper_id not in settled and number not in taken:
-            settled.add(paper_id)
-            taken.add(number)
-            yield paper_id, number

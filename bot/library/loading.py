@@ -182,6 +182,11 @@ def _count(plan: Plan, placeholders: set[int]) -> Report:
     report = Report()
     listed = {paper_id for paper_id, paper in plan.before.items() if paper.listed} - placeholders
     report.merged = len(listed & plan.survivors.keys())
+    report.problems += [
+        f"“{one[:100]}” and “{other[:100]}” have the same id or link, so they are now one paper. "
+        "If they are two, correct the link."
+        for one, other in plan.doubtful
+    ]
     for paper in plan.versions:
         if paper.id not in listed:
             report.added += paper.listed

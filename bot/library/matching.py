@@ -19,10 +19,14 @@ SHORTEST_FULL_ABSTRACT = 350
 SHORTEST_TELLING_TITLE = 24
 FEWEST_TELLING_WORDS = 5
 YEARS_FROM_PREPRINT = 2
+UNLIKE_TITLES = 70
+PREPRINT = re.compile(r"rxiv|^corr\b|preprint|^submitted|withdrawn|hugging ?face", re.IGNORECASE)
 
 _NOT_LETTERS = re.compile(r"[^\w+#]+|_")
 _ASCII_MARKS = bytes(code for code in range(128) if _NOT_LETTERS.match(chr(code)))
+_ARXIV_YEAR = re.compile(r"([0-9]{2})[0-9]{2}\.")
 _WORD = re.compile(r"\w+")
+_SPELT_UMLAUT = re.compile(r"(?<=[aou])e(?=.)")  # Mueller is Müller
 _NUMBERING = re.compile(r"\d+|\b[ivx]+\b|\b[b-z]\b|\ba$|(?<=part )\w+")
 _NAME_SUFFIXES = SUFFIXES | {"others", "al"}
 
@@ -36,6 +40,7 @@ class Match(IntEnum):
 
 def letters(text: str) -> str:
     """Text without case, accents, spaces or punctuation. + and # stay: they tell methods apart."""
+    text = text.replace("&", "and")
     if text.isascii():
         return text.encode().translate(None, _ASCII_MARKS).lower().decode()
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text).casefold())
@@ -68,95 +73,112 @@ def _own_ids(paper: Paper) -> set[str]:
 
 def match(one: Paper, other: Paper) -> Match:
     if one == other or _own_ids(one) & _own_ids(other):
-        return Match.STRONG
-    if _differ(one.arxiv_id, other.arxiv_id):
+        return Match.NONE if conflict(one, other, Match.STRONG) else Match.STRONG
+    if differ(one.arxiv_id, other.arxiv_id):
         return Match.NONE
     if _same_abstract(one, other):
-        return Match.STRONG if _titled(one, other) else Match.UNTITLED
-    if not _titled(one, other) or letters(one.title) != letters(other.title):
+        return Match.STRONG if both_titled(one, other) else Match.UNTITLED
+    if not both_titled(one, other) or letters(one.title) != letters(other.title):
         return Match.NONE
     return Match.TITLE if _same_title_suffices(one, other) else Match.NONE
 
 
 def conflict(one: Paper, other: Paper, link: Match) -> bool:
-    """Whether a link short of a strong one must not bring these two together, even by way of a third."""
-    if _differ(one.arxiv_id, other.arxiv_id):
+    """Whether a link of this kind must not bring these two together, even by way of a third."""
+    if link is Match.STRONG:  # a book's DOI is on all its chapters, and a link gets copied down a sheet
+        return unlike_titles(one, other) and authors_differ(one, other) and not _same_text(one, other)
+    if differ(one.arxiv_id, other.arxiv_id):
         return True
     if link is Match.UNTITLED:  # two with titles and abstracts have been judged on those already
-        return _titled(one, other) and bool(one.abstract and other.abstract)
-    years_apart = abs(one.year - other.year) if one.year and other.year else 0
-    return years_apart > YEARS_FROM_PREPRINT or _authors_differ(one, other)
+        return both_titled(one, other) and bool(one.abstract and other.abstract)
+    years_apart = min((abs(ours - theirs) for ours in _years(one) for theirs in _years(other)), default=0)
+    return years_apart > YEARS_FROM_PREPRINT or authors_differ(one, other) or _are_namesakes(one, other)
 
 
-def _titled(one: Paper, other: Paper) -> bool:
+def both_titled(one: Paper, other: Paper) -> bool:
     return not (one.title_derived or other.title_derived)
 
 
 def _same_abstract(one: Paper, other: Paper) -> bool:
-    titled = _titled(one, other)
+    titled = both_titled(one, other)
     if min(len(one.abstract), len(other.abstract)) < SHORTEST_TELLING_ABSTRACT:
         return not titled and one.abstract == other.abstract and len(one.abstract) > SHORTEST_TELLING_TITLE
-    if titled and (_numbered_apart(one.title, other.title) or _authors_differ(one, other)):
+    if titled and (numbered_apart(one.title, other.title) or authors_differ(one, other)):
         return False
     # Unlike titles over one abstract may be a retitled paper, or papers that share a boilerplate text.
     retitled = bool(one.authors and other.authors) and len(one.abstract) >= SHORTEST_FULL_ABSTRACT
     if titled and not retitled and _title_likeness(one, other) < 95:
         return False
-    return bool(fuzz.ratio(one.abstract.lower(), other.abstract.lower(), score_cutoff=SAME_ABSTRACT))
+    return _same_text(one, other)
+
+
+def _same_text(one: Paper, other: Paper) -> bool:
+    ours, theirs = one.abstract.lower(), other.abstract.lower()
+    return bool(ours and fuzz.ratio(ours, theirs, score_cutoff=SAME_ABSTRACT))
 
 
 def _same_title_suffices(one: Paper, other: Paper) -> bool:
     if conflict(one, other, Match.TITLE):
         return False
-    if one.url and one.url == other.url:
+    if _same_link(one, other) or (one.authors and other.authors):
         return True
-    both_signed = bool(one.authors and other.authors)
-    unlike = bool(one.abstract and other.abstract) and fuzz.ratio(one.abstract, other.abstract) < 60
+    if is_telling(one, other):
+        return not (_unlike_abstracts(one, other) or differ(one.doi, other.doi))
+    if one.abstract and one.abstract == other.abstract:
+        return True
+    return len(one.title.split()) > 1 and len(other.title.split()) > 1 and (_is_bare(one) or _is_bare(other))
+
+
+def _are_namesakes(one: Paper, other: Paper) -> bool:
+    """A short title such as "Introduction" names many papers, even by one author."""
+    if is_telling(one, other) or _same_link(one, other) or letters(one.title) != letters(other.title):
+        return False
+    if _unlike_abstracts(one, other) or differ(one.doi, other.doi):
+        return True
+    if any(paper.arxiv_id or PREPRINT.search(paper.venue) for paper in (one, other)):
+        return False  # it appears again later, elsewhere
+    vouched_for = (one.authors and other.authors) or (one.abstract and other.abstract)
+    return differ(one.year, other.year) or (differ(one.venue, other.venue) and not vouched_for)
+
+
+def is_telling(one: Paper, other: Paper) -> bool:
+    """Whether the title that they share is too long to be a coincidence."""
     words = min(len(one.title.split()), len(other.title.split()))
-    if len(letters(one.title)) >= SHORTEST_TELLING_TITLE or words >= FEWEST_TELLING_WORDS:
-        return both_signed or not (unlike or _differ(one.doi, other.doi))
-    # "Introduction" names many papers, even by one author.
-    if unlike or _differ(one.year, other.year) or _differ(one.doi, other.doi):
-        return False
-    return both_signed or (bool(one.abstract) and one.abstract == other.abstract)
+    return words >= FEWEST_TELLING_WORDS or len(letters(one.title)) >= SHORTEST_TELLING_TITLE
 
 
-def could_be_correction(old: Paper, new: Paper) -> bool:
-    """Whether `new`, arriving as `old` leaves, is the same entry with a slip mended or a field changed."""
-    if _numbered_apart(old.title, new.title) and _titled(old, new):
-        return False
-    alike = _title_likeness(old, new, whole=True)
-    if old.url and old.url == new.url and alike >= 60:
-        return True
-    if (
-        any(_differ(getattr(old, field), getattr(new, field)) for field in (*ID_FIELDS, "url"))
-        and alike < 100
-    ):
-        return False
-    if old.abstract and new.abstract and fuzz.ratio(old.abstract, new.abstract) >= 85:
-        return alike >= 60 or not _titled(old, new)
-    if _authors_differ(old, new) and fuzz.ratio(" ".join(old.authors), " ".join(new.authors)) < 80:
-        return False
-    return alike == 100 or (alike >= 85 and not (old.abstract and new.abstract))
+def _is_bare(paper: Paper) -> bool:
+    """A line of a reading list, which has nothing to lose by a merge."""
+    return not (paper.authors or paper.abstract or paper.venue or paper.url or paper.doi)
 
 
-def correction_keys(paper: Paper) -> set[str]:
-    """A correction leaves at least one of these as it was."""
-    title = letters(paper.title)
-    ends = {title[:3], title[-3:], title[:14], title[-14:], paper.abstract[:30], paper.abstract[-30:]}
-    return (ends | {paper.url, " ".join(paper.authors)}) - {""}
+def _same_link(one: Paper, other: Paper) -> bool:
+    return bool(one.url) and one.url == other.url
 
 
-def _differ(one: object, other: object) -> bool:
+def _unlike_abstracts(one: Paper, other: Paper) -> bool:
+    return bool(one.abstract and other.abstract) and fuzz.ratio(one.abstract, other.abstract) < 60
+
+
+def unlike_titles(one: Paper, other: Paper) -> bool:
+    return both_titled(one, other) and _title_likeness(one, other) < UNLIKE_TITLES
+
+
+def _years(paper: Paper) -> list[int]:
+    """Reference managers date a preprint by its latest version. Its arXiv id gives the first."""
+    first = _ARXIV_YEAR.match(paper.arxiv_id)
+    return [paper.year, *([2000 + int(first[1])] if first else ())] if paper.year else []
+
+
+def differ(one: object, other: object) -> bool:
     return bool(one and other and one != other)
 
 
-def _title_likeness(one: Paper, other: Paper, *, whole: bool = False) -> float:
-    scorer = fuzz.ratio if whole else fuzz.partial_ratio
-    return scorer(letters(one.title), letters(other.title))
+def _title_likeness(one: Paper, other: Paper) -> float:
+    return fuzz.partial_ratio(letters(one.title), letters(other.title))
 
 
-def _numbered_apart(one: str, other: str) -> bool:
+def numbered_apart(one: str, other: str) -> bool:
     """Whether these are numbered instalments, like "Part I" and "Part II": alike but for their numbers."""
     one, other = one.lower(), other.lower()
     if _NUMBERING.findall(one) == _NUMBERING.findall(other):
@@ -164,7 +186,7 @@ def _numbered_apart(one: str, other: str) -> bool:
     return fuzz.ratio(letters(_NUMBERING.sub("", one)), letters(_NUMBERING.sub("", other))) > 80
 
 
-def _authors_differ(one: Paper, other: Paper) -> bool:
+def authors_differ(one: Paper, other: Paper) -> bool:
     """Whether more than half of the shorter list's surnames are missing from the other list."""
     if not (one.authors and other.authors):
         return False
@@ -176,6 +198,5 @@ def _authors_differ(one: Paper, other: Paper) -> bool:
 
 
 def _name_words(name: str) -> list[str]:
-    return [
-        word for word in map(letters, _WORD.findall(name)) if len(word) > 1 and word not in _NAME_SUFFIXES
-    ]
+    words = (word for word in map(letters, _WORD.findall(name)) if word not in _NAME_SUFFIXES)
+    return [_SPELT_UMLAUT.sub("", word) for word in words if len(word) > 1]

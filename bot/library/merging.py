@@ -9,13 +9,13 @@ from itertools import combinations, pairwise
 
 from msgspec.structs import astuple, replace
 
-from bot.library.matching import Match, conflict, match, merge_keys
+from bot.library.matching import PREPRINT, Match, conflict, match, merge_keys, unlike_titles
 from storage.encoding import as_json
 from storage.models import Paper
 
 # A key that more descriptions share is a stock phrase. Comparing only neighbours there keeps a load linear.
 CROWD = 30
-_PREPRINT = re.compile(r"rxiv|^corr\b|preprint|^submitted|withdrawn|hugging ?face", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\W*(?:tb[acd]|n/?a|nan|none|null|unknown|other|to ?do)?\W*", re.IGNORECASE)
 _FIRST_STATED = ("url", "pdf_url", "code_url", "model_url", "doi", "arxiv_id", "openreview_id", "summary")
 
 
@@ -41,9 +41,10 @@ def group(entries: Sequence[Entry]) -> list[list[Entry]]:
     group_of = {entry: [entry] for entry in entries}
     text_of = cache(lambda entry: as_json(entry.paper))
 
-    def surest_first(link: Link) -> tuple[int, bool, str, str]:
+    def surest_first(link: Link) -> tuple[int, bool, bool, str, str]:
         strength, one, other = link
-        return -strength, one.paper.abstract != other.paper.abstract, text_of(one), text_of(other)
+        unlike = unlike_titles(one.paper, other.paper)
+        return -strength, unlike, one.paper.abstract != other.paper.abstract, text_of(one), text_of(other)
 
     for strength, one, other in sorted(_links(entries), key=surest_first):
         smaller, larger = sorted((group_of[one], group_of[other]), key=len)
@@ -71,9 +72,18 @@ def _links(entries: Sequence[Entry]) -> Iterator[Link]:
 def _may_join(smaller: list[Entry], larger: list[Entry], strength: Match) -> bool:
     if any(entry.anchor for entry in smaller) and any(entry.anchor for entry in larger):
         return False
-    return strength is Match.STRONG or not any(
+    return not any(
         conflict(one.paper, other.paper, strength) for one in smaller[:CROWD] for other in larger[:CROWD]
     )
+
+
+def doubtful_pair(papers: Sequence[Paper]) -> tuple[str, str] | None:
+    """Two unlike titles of one group, if nothing but an id says that they are one paper."""
+    for one, other in combinations(papers[:CROWD], 2):
+        vouched_for = (one.authors and other.authors) or (one.abstract and other.abstract)
+        if not vouched_for and unlike_titles(one, other):
+            return one.title, other.title
+    return None
 
 
 def combine(papers: Sequence[Paper]) -> Paper:
@@ -85,7 +95,7 @@ def combine(papers: Sequence[Paper]) -> Paper:
     titled = [paper for paper in ranked if not paper.title_derived]
     named = min(titled, key=lambda paper: paper.title.isupper() or paper.title.islower(), default=fullest)
     # "ICML" reads and filters better than the full name of its proceedings.
-    placed = min(ranked, key=lambda paper: (not _published(paper), not paper.venue, len(paper.venue)))
+    placed = min(ranked, key=lambda paper: (not _published(paper), not _placed(paper), len(paper.venue)))
     years = [paper.year for paper in (placed, *ranked) if paper.year]
     return replace(
         named,
@@ -97,8 +107,12 @@ def combine(papers: Sequence[Paper]) -> Paper:
     )
 
 
+def _placed(paper: Paper) -> bool:
+    return not _PLACEHOLDER.fullmatch(paper.venue)
+
+
 def _published(paper: Paper) -> bool:
-    return bool(paper.venue) and not _PREPRINT.search(paper.venue)
+    return _placed(paper) and not PREPRINT.search(paper.venue)
 
 
 def _authority(paper: Paper) -> tuple[bool, bool, int, str]:

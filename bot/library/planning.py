@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from bot.library.identity import assign_ids
-from bot.library.merging import Entry, combine, group
+from bot.library.merging import Entry, combine, doubtful_pair, group
 from bot.text.tidy import tidy
 from storage.catalog import Catalog
 from storage.models import SHARED, Paper
@@ -26,6 +26,7 @@ class Plan:
     needless: list[int] = field(default_factory=list)  # a server's versions that no longer add anything
     moved_records: dict[int, int] = field(default_factory=dict)
     keys: list[tuple[int, int]] = field(default_factory=list)
+    doubtful: list[tuple[str, str]] = field(default_factory=list)  # unlike titles that this change merges
 
     def write(self, catalog: Catalog) -> None:
         catalog.add_papers(self.new_ids)
@@ -73,6 +74,9 @@ def make_plan(
     for paper_id, members in zip(identities.ids, groups, strict=True):
         if paper_id > last_id:
             plan.new_ids.append(paper_id)
+        is_new_company = len(members) > 1 and any(entry.paper_id is None for entry in members)
+        if is_new_company and (titles := doubtful_pair([entry.paper for entry in members])):
+            plan.doubtful.append(titles)
         _place(members, paper_id, plan)
         if paper_id not in edits and all(entry.anchor for entry in members):
             if paper_id in own:

@@ -37,8 +37,21 @@ def grouped(*papers):
             Paper(title=f"{LONG.upper()}.", authors=("A. Smith",), year=2024),
         ),
         (Paper(title=LONG, authors=("Jürgen Müller",)), Paper(title=LONG, authors=("Muller Jurgen",))),
+        (Paper(title=LONG, authors=("J. Müller",)), Paper(title=LONG, authors=("J. Mueller",))),
+        (Paper(title=f"{LONG} & Depth", authors=ANN), Paper(title=f"{LONG} and Depth", authors=ANN)),
         (Paper(title=LONG), Paper(title=LONG, authors=ANN)),
         (Paper(title="Glow", authors=ANN, year=2018), Paper(title="GLOW", authors=ANN)),
+        (
+            Paper(title="Salt Nets", authors=ANN, year=2017, venue="arXiv"),
+            Paper(title="Salt Nets", authors=ANN, year=2018, venue="ICLR"),
+        ),
+        (
+            Paper(title=LONG, authors=ANN, year=2023, arxiv_id="1706.00001"),
+            Paper(title=LONG, authors=ANN, year=2017),
+        ),
+        (Paper(title="Salt Nets"), Paper(title="Salt nets", authors=ANN, year=2018, venue="ICLR")),
+        (Paper(title="On Sets", authors=ANN, doi="10.1/x"), Paper(title=LONG, authors=ANN, doi="10.1/x")),
+        (Paper(title=LONG, authors=BOB, doi="10.1/x"), Paper(title=LONG, authors=ANN, doi="10.1/x")),
         (Paper(title="Salt Is All You Need"), Paper(title="Salt is all you need", authors=ANN)),
         (
             Paper(title="x", title_derived=True, abstract=ABSTRACT),
@@ -69,6 +82,12 @@ def test_these_are_one_paper(one, other):
             Paper(title="Message from the General Chairs", year=2020, doi="10.1/a"),
             Paper(title="Message from the General Chairs", year=2021, doi="10.1/b"),
         ),
+        (Paper(title="Introduction"), Paper(title="Introduction", authors=ANN)),
+        (Paper(title="Closing Remarks", venue="A"), Paper(title="Closing Remarks", authors=ANN)),
+        (
+            Paper(title="Counting Sheep", authors=BOB, doi="10.1/book"),
+            Paper(title=LONG, authors=ANN, doi="10.1/book"),
+        ),
         (Paper(title="PointNet", authors=ANN), Paper(title="PointNet++", authors=ANN)),
         (
             Paper(title=f"{LONG}, Part I", authors=ANN, abstract=ABSTRACT),
@@ -94,6 +113,44 @@ def test_an_unsigned_entry_does_not_join_two_papers_of_one_title():
         [Paper(title=LONG, authors=ANN), Paper(title=LONG), Paper(title=LONG, authors=BOB)]
     ):
         assert len(grouped(*papers)) == 2
+
+
+@pytest.mark.parametrize(
+    ("own", "between", "other"),
+    [
+        (
+            Paper(title=LONG, authors=ANN, doi="10.1/x"),
+            Paper(title=LONG, doi="10.1/x"),
+            Paper(title="Counting Sheep", authors=BOB, doi="10.1/x"),
+        ),
+        (
+            Paper(title="Last Words", authors=ANN, year=2020),
+            Paper(title="Last Words"),
+            Paper(title="Last Words", authors=ANN, year=2021),
+        ),
+        (
+            Paper(title="Last Words", venue="A"),
+            Paper(title="Last Words"),
+            Paper(title="Last Words", venue="B"),
+        ),
+    ],
+)
+def test_a_scant_entry_does_not_join_two_papers_that_stay_apart(own, between, other):
+    for papers in permutations([own, between, other]):
+        assert grouped(*papers) == {frozenset([own, between]), frozenset([other])}
+
+
+async def test_unlike_titles_merged_on_a_link_alone_are_reported(library, folder):
+    link = "https://arxiv.org/abs/2401.00001"
+    write_papers(folder / "a.jsonl", [{"title": title, "url": link} for title in (LONG, "Counting Sheep")])
+    (problem,) = (await library.reload()).problems
+    assert problem.startswith(f"“{LONG}” and “Counting Sheep” have the same id or link")
+
+
+@pytest.mark.parametrize("placeholder", ["TBD", "n/a", "?", "-", "None"])
+@pytest.mark.parametrize("venue", ["NeurIPS", "arXiv"])
+def test_a_venue_beats_a_placeholder(placeholder, venue):
+    assert combine([Paper(title=LONG, venue=placeholder), Paper(title=LONG, venue=venue)]).venue == venue
 
 
 def test_an_untitled_abstract_joins_only_its_own_of_two_papers_that_share_most_of_it():
@@ -182,10 +239,10 @@ async def test_a_write_that_waited_for_a_merge_goes_to_the_id_that_stayed(librar
     await merge()
     db, queue = library._db, Queue(library._db)
     await Saves(db).add(7, 2, 0)
+    await Digests(db).skip(5, 2)
     await queue.nominate(5, 2, 7, "", most=5, now=0)
     await queue.vote(5, 2, 8)
     await queue.pin(5, 2, 0)
-    await Digests(db).skip(5, 2)
     await library.papers.hide(6, 2)
     await library.engine.change(partial(edit_paper, guild_id=5, paper_id=2, fields={"title": "Ours"}))
     assert await Saves(db).of(7) == {1: False}

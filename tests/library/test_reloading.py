@@ -36,6 +36,8 @@ async def test_ids_survive_renaming_reordering_and_splitting_files(library, fold
     [
         ({"title": "Atention Over Sets"}, {"title": "Attention Over Sets"}),
         ({"title": "Glow", "authors": ["Ann Smtih"]}, {"title": "Glow", "authors": ["Ann Smith"]}),
+        ({"title": "Survey of Slat Models"}, {"title": "A Survey of Salt Models"}),
+        ({"title": "Pre training Sallt Models"}, {"title": "Pretraining Salt Models"}),
         ({"title": "Glow", "year": 2001}, {"title": "Glow", "year": 2010}),
         ({"abstract": "We propose a cure for hicups."}, {"abstract": "We propose a cure for hiccups."}),
         ({**PAPERS[0], "url": "", "title": "FlodBench"}, {**PAPERS[0], "url": "", "title": "FoldBench"}),
@@ -56,6 +58,53 @@ async def test_many_entries_of_one_title_keep_their_ids_when_all_are_corrected(l
     write_papers(folder / "a.jsonl", [chapter | {"year": 2020} for chapter in chapters])
     assert counts(await library.reload()) == (0, 100, 0)
     assert (await library.get(100, 0)).authors == ("Ann Name99",)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("Large", "Small"), ("Supervised", "Unsupervised"), ("Deep", "Not Deep"), ("Few-Shot", "Zero-Shot")],
+)
+async def test_another_word_in_a_bare_title_makes_another_paper(library, folder, before, after):
+    for word in (before, after):
+        write_papers(folder / "a.jsonl", [{"title": f"A Long Survey of {word} Tide Table Models"}])
+        report = await library.reload()
+    assert counts(report) == (1, 0, 1)
+
+
+TIDES = {"title": "Ranking Tide Tables by Their Salt", "authors": ["Ann Lee"], "year": 2024}
+
+
+async def import_both(library, *papers):
+    for paper in papers:
+        report = await library.import_file(5, "club.jsonl", as_lines([paper]).encode())
+    return counts(report)
+
+
+@pytest.mark.parametrize(
+    "slip", [{"title": "Rnaking Tide Tables by Their Salt"}, {"authors": ["Ann Leee"]}, {"year": 2042}]
+)
+async def test_importing_a_corrected_file_mends_its_paper(library, folder, slip):
+    assert await import_both(library, TIDES | slip, TIDES) == (0, 1, 0)
+    paper = await library.get(1, 5)
+    assert (paper.title, paper.authors, paper.year) == (TIDES["title"], ("Ann Lee",), 2024)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({}, {"title": "Ranking Tide Tables by Their Age"}),
+        ({}, {"authors": ["Bob Jones"]}),
+        ({"arxiv_id": "2401.00001"}, {"arxiv_id": "2401.00002"}),
+        ({"title": "Introduction"}, {"title": "Introduction", "year": 2025}),
+    ],
+)
+async def test_another_file_of_the_same_name_removes_nothing(library, folder, first, second):
+    assert await import_both(library, TIDES | first, TIDES | second) == (1, 0, 0)
+
+
+async def test_importing_a_paper_again_with_less_said_loses_nothing(library, folder):
+    await import_both(library, TIDES | {"venue": "ICML"}, TIDES)
+    assert (await library.get(1, 5)).venue == "ICML"
 
 
 @pytest.mark.parametrize("heir", ["On Sets, Part II", "On Graphs and Their Colourings"])
