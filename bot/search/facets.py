@@ -35,7 +35,7 @@ def narrow(view: View, filters: Filters) -> Mask:
 
 
 def by_person(view: View, name: str) -> Mask:
-    """Rows by this one person. A middle name may be missing, and a typed initial stands for any name."""
+    """Rows by this one person. A middle name may be missing, and an initial on either side stands for any name."""
     surname, comma, given = name.partition(",")
     name = f"{given} {surname}" if comma and not SUFFIXES.issuperset(words_of(given)) else name
     typed = split_name(name)
@@ -43,7 +43,9 @@ def by_person(view: View, name: str) -> Mask:
     def people(directory: Directory) -> Rows:
         namesakes = _with_words(directory, typed[1])
         if typed[0]:  # spares reading every Wang; two letters, as Feifei is also written Fei-Fei
-            namesakes = np.intersect1d(namesakes, _with_words(directory, [typed[0][0][:2]], unfinished=True))
+            begun = _with_words(directory, [typed[0][0][:2]], unfinished=True)
+            initialled = _with_words(directory, [typed[0][0][0]])
+            namesakes = namesakes[np.isin(namesakes, np.concatenate([begun, initialled]), kind="table")]
         names = directory.names.pick(namesakes)
         return namesakes[[_is_same_person(typed, split_name(known)) for known in names]]
 
@@ -124,6 +126,5 @@ def _is_same_person(typed: tuple[list[str], list[str]], known: tuple[list[str], 
         return True  # a surname alone
     if not known_given:
         return False
-    first_agrees = given[0] in (known_given[0], known_given[0][0])
-    middles = zip(given[1:], known_given[1:], strict=False)
-    return first_agrees and all(one in (other, other[0]) or one[0] == other for one, other in middles)
+    pairs = zip(given, known_given, strict=False)
+    return all(one in (other, other[0]) or one[0] == other for one, other in pairs)

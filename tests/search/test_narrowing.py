@@ -74,6 +74,13 @@ def test_what_follows_a_comma_is_a_given_name_or_a_suffix(shelf, typed, author):
     assert shelf.searcher.by_author(typed, Scope()) == [paper.id]
 
 
+def test_a_full_name_finds_papers_that_give_only_its_initials(shelf):
+    hers, *_ = (shelf.add("Counting Sheep", authors=(name,)) for name in ("A. Cole", "B. Cole", "Ann Cole"))
+    assert (
+        shelf.searcher.by_author("Ada Cole", Scope()) == shelf.found("sheep", author="Ada Cole") == [hers.id]
+    )
+
+
 def test_nothing_of_one_server_shows_to_another(shelf):
     shared = shelf.add("Counting Sheep", "A census of marsupials.")
     secret = shelf.add(
