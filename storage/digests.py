@@ -69,7 +69,9 @@ class Digests:
 
     async def running(self) -> list[Digest]:
         return await self._db.models(
-            Digest, f"{_SELECT} WHERE paused IS NULL AND guild_id NOT IN (SELECT guild_id FROM departures)"
+            Digest,
+            f"""{_SELECT} WHERE paused IS NULL AND guild_id NOT IN (SELECT guild_id FROM departures)
+                ORDER BY channel_id""",
         )
 
     async def remove(self, channel_id: int) -> None:

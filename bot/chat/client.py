@@ -107,6 +107,12 @@ class Paperday(discord.Client):
     async def on_guild_remove(self, _guild: discord.Guild) -> None:
         await self.upkeep.take_roll()
 
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.poster.note_deletion(channel.id)
+
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await self.poster.note_deletion(deleted.thread_id)
+
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Background work, which `close` cancels."""
         task = asyncio.create_task(work)

@@ -11,7 +11,17 @@ from bot.chat.channels import HISTORY, granted, missing_permissions
 from bot.chat.messages.cards import daily_post
 from bot.chat.messages.escaping import clip, escape
 from bot.chat.traffic import watched
-from bot.digest.sender import ChannelClosed, Letter, Message, Rejected, Sighting, TryAgain, Undelivered, nonce
+from bot.digest.sender import (
+    DELETED,
+    ChannelClosed,
+    Letter,
+    Message,
+    Rejected,
+    Sighting,
+    TryAgain,
+    Undelivered,
+    nonce,
+)
 from storage.digests import Digest
 from storage.posts import Post
 
@@ -26,7 +36,7 @@ _HAS_A_THREAD = 160004
 _AUTOMOD = 200000
 _NOT_ABOUT_THE_POST = (0, 40333)  # no code, as from a proxy; blocked by Cloudflare
 _CLOSED = {
-    10003: "Its channel was deleted.",
+    10003: DELETED,
     40058: "Its channel no longer takes messages.",
     40067: "Its forum requires a tag that I may not use.",
     50008: "Its channel no longer takes messages.",

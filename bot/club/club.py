@@ -89,6 +89,10 @@ class Club:
     async def posting_of(self, guild_id: int, paper: Paper) -> Posting | None:
         return next(iter(await self._posts.history(guild_id, paper_id=paper.id, limit=1)), None)
 
+    async def why_no_history(self, guild_id: int) -> str:
+        has_posted = await self._posts.history(guild_id, limit=1)
+        return "What was posted here has been hidden." if has_posted else "Nothing has been posted here yet."
+
     async def history(self, guild_id: int, query: str = "", limit: int = -1) -> list[tuple[Paper, Posting]]:
         """What the server has posted, newest first; or, with a query, what matches it, best first."""
         postings: dict[int, Posting] = {}

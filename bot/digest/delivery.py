@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.digest.schedule import local_day
-from bot.digest.sender import ChannelClosed, Letter, Message, Rejected, Sender, TryAgain, Undelivered
+from bot.digest.sender import DELETED, ChannelClosed, Letter, Message, Rejected, Sender, TryAgain, Undelivered
 from bot.library.engine import Clock
 from bot.library.finding import reference
 from bot.library.library import Library
@@ -155,7 +155,19 @@ class Courier:
         else:
             await self._put_off(post, doubt, why)
         if digest and newly_paused:
-            log.warning("The digest in channel %d is paused: %s", post.channel_id, why)
-            await self._sender.tell_admins(
-                digest, f"The digest is paused. {why} Then use /paper-admin digest resume."
-            )
+            await self._report_pause(digest, why)
+
+    async def note_deletion(self, channel_id: int) -> None:
+        """Pause a deleted channel's digest now, rather than when its next post fails."""
+        digest = await self._digests.get(channel_id)
+        if digest and await self._digests.set_paused(channel_id, DELETED):
+            await self._report_pause(digest, DELETED)
+
+    async def _report_pause(self, digest: Digest, why: str) -> None:
+        log.warning("The digest in channel %d is paused: %s", digest.channel_id, why)
+        remedy = (
+            "Remove it from /paper-admin digest list."
+            if why == DELETED
+            else "Then use /paper-admin digest resume."
+        )
+        await self._sender.tell_admins(digest, f"The digest is paused. {why} {remedy}")

@@ -1,12 +1,12 @@
 """What admins do with their digests, and what members ask of them."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from bot.digest.picking import Picker
-from bot.digest.schedule import local_day, next_post
+from bot.digest.schedule import local_day, next_post, posts_before
 from bot.library.engine import Clock
 from bot.library.library import Library
 from storage.database import Database
@@ -45,6 +45,9 @@ class DigestDesk:
         await self._digests.save(digest)
         return await self.standing(digest)
 
+    async def of_channel(self, channel_id: int) -> Digest | None:
+        return await self._digests.get(channel_id)
+
     async def standing(self, digest: Digest) -> Standing:
         last_day = await self._posts.last_day(digest.channel_id)
         now = self._clock()
@@ -79,10 +82,19 @@ class DigestDesk:
 
     async def preview(self, digest: Digest) -> Pick | None:
         """The next post. The bot's own part of it is kept, so that it is what really goes out."""
-        picked = await self._picker.pick(digest, self._clock())
+        picked = await self._picker.pick(digest, self._clock(), ahead=await self._posts_ahead(digest))
         if picked.own:
             await self._digests.plan(digest.channel_id, picked.own)
         return picked.pick
+
+    async def _posts_ahead(self, digest: Digest) -> int:
+        """Those of the server's other digests. Within a minute, the older channel goes first."""
+        ours = (await self.standing(digest)).next_at
+        return sum(
+            posts_before(other, each.next_at, ours + timedelta(seconds=other.channel_id < digest.channel_id))
+            for each in await self.standings(digest.guild_id)
+            if (other := each.digest).channel_id != digest.channel_id and other.paused is None
+        )
 
     async def skip(self, digest: Digest, paper_id: int) -> None:
         await self._digests.skip(digest.guild_id, paper_id)

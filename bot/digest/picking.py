@@ -64,8 +64,11 @@ class Picker:
         self._queue = Queue(db)
         self._reactions = Reactions(db)
 
-    async def pick(self, digest: Digest, now: datetime) -> Picked:
-        """Pins, then votes, then what a preview promised, then a fresh choice. Stores nothing."""
+    async def pick(self, digest: Digest, now: datetime, *, ahead: int = 0) -> Picked:
+        """Pins, then votes, then what a preview promised, then a fresh choice. Stores nothing.
+
+        `ahead` is how many posts of the server's other digests will draw on the queue first.
+        """
         guild_id, options = digest.guild_id, digest.options
         queue = await self._queue.in_order(guild_id)
         others = [
@@ -76,7 +79,7 @@ class Picker:
         pool = await self._library.engine.ask(lambda searcher: _pool(searcher, options.topic, scope))
         own = await self._promised(digest, pool) or await self._choose(digest, others, pool, now)
         pick = own
-        if queue:
+        if queue := queue[ahead:]:
             extras = own.paper_ids[: options.count - 1] if own else ()
             pick = Pick((queue[0].paper_id, *extras), _queue_reason(queue[0]))
         return Picked(pick, own, len(pool.ids) + len(queue) - len(pick.paper_ids if pick else ()))
@@ -130,7 +133,7 @@ class Picker:
 
 
 def _without_promised(scope: Scope, digests: Sequence[Digest]) -> Scope:
-    plans = [each.planned.paper_ids for each in digests if each.planned]
+    plans = [each.planned.paper_ids for each in digests if each.planned and each.paused is None]
     standing = [paper_ids for paper_ids in plans if paper_ids[0] not in scope.excluded]
     return Scope(scope.guild_id, scope.excluded.union(*standing))
 

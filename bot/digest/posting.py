@@ -90,6 +90,9 @@ class Poster:
             raise PaperdayError("A post is on its way to that channel already.")
         return await asyncio.shield(self._start(digest.channel_id, self._post_now(digest)))
 
+    async def note_deletion(self, channel_id: int) -> None:
+        await self._courier.note_deletion(channel_id)
+
     def _start(self, channel_id: int, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = self._under_way[channel_id] = asyncio.create_task(work)
         task.add_done_callback(lambda _: self._under_way.pop(channel_id))

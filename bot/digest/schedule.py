@@ -3,6 +3,8 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from storage.digests import Digest
 from storage.posts import Post
 
@@ -43,3 +45,12 @@ def next_post(digest: Digest, last: Post | None, now: datetime) -> tuple[date, d
             if moment.timestamp() >= digest.starts_at:
                 return day, moment
         day += timedelta(days=1)
+
+
+def posts_before(digest: Digest, first: datetime, limit: datetime) -> int:
+    """How many posts a digest makes from its next one, at `first`, until just before `limit`."""
+    posts, moment = 0, first
+    while moment < limit:
+        posts += 1
+        _, moment = next_post(replace(digest, starts_at=int(moment.timestamp()) + 1), None, moment)
+    return posts

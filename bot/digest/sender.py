@@ -8,6 +8,8 @@ from storage.digests import Digest, DigestOptions
 from storage.models import Paper
 from storage.posts import Post
 
+DELETED = "Its channel was deleted."
+
 
 class Message(NamedTuple):
     channel_id: int

@@ -70,6 +70,52 @@ async def test_a_channel_that_refuses_everything_costs_few_papers(world, lab):
     assert len(lab.posts()) == 2
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [({}, {"time": "17:00"}), ({"time": "17:00"}, {}), ({}, {}), ({}, {"days": "wed"})]
+)
+async def test_two_digests_each_preview_their_own_turn_of_the_queue(world, lab, first, second):
+    channels = [lab.channel, lab.guild.create_text_channel("more")]
+    await world.env.settle()
+    for channel, options in zip(channels, (first, second), strict=True):
+        await lab.set_digest(channel=channel, **options)
+    for number in range(1, 5):
+        await lab.manage("queue pin", paper=f"#{number}")
+    previews = [title(await lab.manage("digest preview", channel=channel)) for channel in channels]
+    for hours in (4, 8, 16, 24):
+        await world.wait(hours=hours)
+    assert [title(lab.posts(channel)[0]) for channel in channels] == previews
+
+
+async def test_setting_a_digest_again_says_what_it_replaces(lab):
+    assert "replaces" not in text(await lab.set_digest(topic="diffusion", days="weekdays"))
+    await lab.manage("digest pause")
+    now, *_, earlier = text(await lab.set_digest(time="10:00")).splitlines()
+    assert "10:00 UTC, every day." in now
+    assert all(part in earlier for part in ("paused", "09:00", "weekdays", "diffusion"))
+
+
+async def test_deleting_a_channel_pauses_its_digest_at_once(world, lab):
+    doomed = lab.guild.create_text_channel("doomed")
+    await world.env.settle()
+    await lab.set_digest(channel=doomed)
+    await world.bot.get_channel(doomed.id).delete()
+    await world.env.settle()
+    listing = await lab.manage("digest list")
+    assert "**Paused.** Its channel was deleted." in text(listing)
+    await world.wait(days=1)
+    assert len(direct_messages(lab.admin)) == 1
+    await lab.click(listing, "Remove the digest of a deleted channel", lab.admin)
+    assert "No digest yet" in text(await lab.manage("digest list"))
+
+
+async def test_a_hidden_post_is_not_said_never_to_have_been(world, lab):
+    await lab.set_digest()
+    await world.wait(hours=4)
+    await lab.manage("hide", paper=title(lab.posts()[0]))
+    for command in ("today", "history"):
+        assert "has been hidden" in text(await lab.ask(command))
+
+
 async def test_today_says_how_to_start_when_there_is_no_digest(lab):
     assert "digest set" in text(await lab.ask("today"))
     assert "no digest" in text(await lab.manage("digest post"))
@@ -199,15 +245,12 @@ async def test_a_lost_permission_pauses_one_digest_and_tells_its_admin_once(worl
     assert len(lab.posts()) == 1
 
 
-async def test_a_deleted_channel_pauses_its_digest_which_can_still_be_removed(world, lab):
-    doomed = lab.guild.create_text_channel("doomed")
-    await lab.set_digest(channel=doomed)
-    await world.bot.get_channel(doomed.id).delete()
+async def test_a_deletion_that_the_bot_missed_is_found_by_the_next_post(world, lab):
+    await lab.set_digest()
+    world.env.inject_error("POST", f"/channels/{lab.channel.id}/messages", status=404, code=10003)
     await world.wait(hours=3)
-    listing = await lab.manage("digest list")
-    assert "channel was deleted" in text(listing)
-    await lab.click(listing, labels(listing)[0], lab.admin)
-    assert "No digest yet" in text(await lab.manage("digest list"))
+    assert "**Paused.** Its channel was deleted." in text(await lab.manage("digest list"))
+    assert ["Remove it" in notice for notice in direct_messages(lab.admin)] == [True]
 
 
 async def test_running_low_and_running_out_are_each_said_once(world, lab, folder):

@@ -200,6 +200,14 @@ async def test_two_digests_never_preview_the_same_paper(bench):
     assert (await bench.post(OTHER_CHANNEL), await bench.post()) == (theirs, ours)
 
 
+async def test_a_paused_digest_holds_no_papers_back(bench):
+    await bench.load(PAPERS[:1])
+    await bench.set(OTHER_CHANNEL)
+    previewed = await bench.preview()
+    await bench.desk.pause(await bench.digest())
+    assert (await bench.preview(OTHER_CHANNEL)).paper_ids == previewed.paper_ids
+
+
 async def test_a_skipped_preview_frees_its_other_papers(bench):
     await bench.load(PAPERS[:2])
     await bench.set(count=2)

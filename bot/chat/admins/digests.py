@@ -11,7 +11,7 @@ from bot.chat.channels import check_channel, resolve
 from bot.chat.messages.cards import daily_embed
 from bot.chat.messages.escaping import escape
 from bot.chat.messages.parts import Content, button, link_buttons
-from bot.chat.messages.standings import digest_list, next_post_line
+from bot.chat.messages.standings import describe_settings, digest_list, next_post_line
 from bot.chat.replies import Interaction, redraw, reply, say
 from bot.chat.suggestions import ShortText
 from bot.digest.wording import parse_days, parse_time, parse_zone
@@ -89,16 +89,22 @@ async def set_digest(
     )
     warnings = check_channel(await resolve(client, channel), options)
     matching = len(await client.library.about(options.topic, guild_id))
+    earlier = await client.desk.of_channel(channel)
     standing = await client.desk.set(guild_id, channel, options, interaction.user.id)
     stock = f"The library has {counted(matching, 'paper')}" + (
         f" matching “{escape(topic, 400)}”." if topic else "."
     )
     lines = [
-        f"The paper of the day will be posted in <#{channel}>.",
+        f"The paper of the day will be posted in {describe_settings(standing.digest)}.",
         next_post_line(standing),
         stock,
         *warnings,
     ]
+    if earlier:
+        was_paused = ", which was paused" if earlier.paused else ""
+        lines.append(
+            f"This replaces the whole of its earlier digest{was_paused}: {describe_settings(earlier)}."
+        )
     await reply(interaction, Content("\n".join(lines)))
 
 

@@ -149,10 +149,8 @@ async def today(interaction: Interaction) -> None:
         await reply(interaction, await card_for(interaction, posted[0][0], text))
     else:
         advice = upcoming or "An admin can start a paper of the day with `/paper-admin digest set`."
-        await reply(
-            interaction,
-            Content(f"Nothing has been posted here yet. {advice} Meanwhile, try `/paper random`."),
-        )
+        why = await client.club.why_no_history(guild_id)
+        await reply(interaction, Content(f"{why} {advice} Meanwhile, try `/paper random`."))
 
 
 @app_commands.autocomplete(paper=suggestions.papers)

@@ -136,11 +136,11 @@ async def turn_history(interaction: Interaction, page: str) -> None:
 
 
 async def _history(interaction: Interaction, query: str, number: int) -> Content:
-    guild_id = in_server(interaction)
-    page = Page(await interaction.client.club.history(guild_id, query), number)
+    club, guild_id = interaction.client.club, in_server(interaction)
+    page = Page(await club.history(guild_id, query), number)
     if not page.items:
         return plain(
-            f"Nothing posted here matches “{query}”." if query else "Nothing has been posted here yet."
+            f"Nothing posted here matches “{query}”." if query else await club.why_no_history(guild_id)
         )
     entries = [entry(paper, posting_link(guild_id, each)) for paper, each in page.items]
     listing = page.embed("Posted in this server", entries, {"query": query})

@@ -8,6 +8,7 @@ from bot.chat.messages.escaping import escape, link, within
 from bot.chat.messages.parts import Content, button, embed, long_date, message_url
 from bot.digest.managing import Standing
 from bot.digest.wording import describe_days
+from storage.digests import Digest
 from storage.posts import Post
 
 _STATES = {"pending": "still being delivered", "unknown": "outcome unknown", "missed": "missed"}
@@ -22,8 +23,8 @@ def next_post_line(standing: Standing) -> str:
     return f"Next post: {format_dt(standing.next_at, 'F')}, {format_dt(standing.next_at, 'R')}."
 
 
-def digest_lines(standing: Standing) -> str:
-    digest, options = standing.digest, standing.digest.options
+def describe_settings(digest: Digest) -> str:
+    options = digest.options
     settings = [
         f"<#{digest.channel_id}> at {options.time:%H:%M} {escape(options.timezone)}, {describe_days(options.days)}",
         f"on “{escape(options.topic, 60)}”" if options.topic else "",
@@ -32,7 +33,12 @@ def digest_lines(standing: Standing) -> str:
         "with a thread" if options.thread else "",
         "" if options.learn else "learning off",
     ]
-    lines = [", ".join(filter(None, settings)), next_post_line(standing), _STOCK.get(digest.stock, "")]
+    return ", ".join(filter(None, settings))
+
+
+def digest_lines(standing: Standing) -> str:
+    digest = standing.digest
+    lines = [describe_settings(digest), next_post_line(standing), _STOCK.get(digest.stock, "")]
     return "\n".join(filter(None, [*lines, _last_post_line(standing.last)]))
 
 
