@@ -3,7 +3,7 @@ import pytest
 
 from bot.digest.delivery import MOST_REFUSALS
 from tests.support.papers import FOLDBENCH, PAPERS, QUILLNET, write_papers
-from tests.support.world import labels, text, title
+from tests.support.world import text, title
 
 
 async def deny(world, channel, **permissions):
