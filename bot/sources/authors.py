@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from bot.text.people import PARTICLES
 
-_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd")  # in just this case: JR is two initials
+SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd")  # in just this case: JR is two initials
 _GROUP = re.compile(
     r"\b(?:Collaboration|Consortium|Committee|Group|Team|Project|Association|Society|Organi[sz]ation"
-    r"|Institute|University|Department|Administration|Council|Foundation|Labs?|Inc|Ltd|LLC|AI)\b"
+    r"|Institute|University|Department|Administration|Council|Foundation|Labs?|Inc|Ltd|LLC|AI"
+    r"|Initiative|Investigators|Collaborators|Network|Study)\b"
 )
 _SEPARATOR = re.compile(r"[|⋅·•∙，、；\t]| / |(?<!&amp);")
 _AND = re.compile(r" (?:and|AND|&|\\&|&amp;) ")
-_ET_AL = re.compile(r"(?:\bet\.? al\.?|\band (?:\d{1,4} )?(?:others|more)|^others|…|\.\.\.)$")
+ET_AL = re.compile(r"(?:\bet\.? al\.?|\band (?:\d{1,4} )?(?:others|more)|^others|…|\.\.\.)$")
 # Degrees, counts of people left out, and the brackets of an address.
 _NOT_NAMES = re.compile(r", (?:Ph\.?D|M\.?Sc)\b\.?|,? ?\+\d{1,4} (?:authors?|more)|<>")
 _CHINESE_NAMES = re.compile(r"[一-鿿]{2,4}(?: [一-鿿]{2,4}){2,}+")
-_TWO_PIECES = re.compile(r"([^\W\d][\w'’ -]{1,40}), ([^\W\d][\w'’ -]{1,40})")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)(?= ?(?:[,;|(]|and |$))")
 _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?""")
 _ESCAPE = re.compile(r"\\u(?!d[89a-f]|0000)([0-9a-f]{4})|\\(['\"\\])")
@@ -26,7 +26,8 @@ _DECORATION = re.compile(
 )
 _ENTITY = re.compile(r"(&#?\w{2,8});")
 _USUAL_NAME = re.compile(r"\w[^,;]*+(?<=[a-z])")
-_DBLP_NUMBER = re.compile(r" 0\d{3}$")
+_DBLP_NUMBER = re.compile(r" 0\d{3}(?=,|$)")
+_CAPITAL_INSIDE = PARTICLES | {"du", "fitz"}  # as in LeRoy
 _NAME_KEYS = ("fullname", "full_name", "fullName", "name", "literal", "display_name", "author", "text")
 _NAME_PARTS = (
     *("given", "firstName", "first_name", "first", "middle", "dropping-particle", "non-dropping-particle"),
@@ -36,51 +37,6 @@ _NAME_PARTS = (
 
 class Names(tuple[str, ...]):
     """Names that a reader has already put in order."""
-
-
-class Doubt(NamedTuple):
-    """Authors written as "Ann Lee, Mausam" or "García Márquez, Gabriel": two people, or one."""
-
-    first: str
-    second: str
-    place: int
-    line: int | None
-
-    @property
-    def text(self) -> str:
-        return f"{self.first}, {self.second}"
-
-
-class CommaHabit:
-    """What a comma means in one file's authors, learnt from the entries that leave no doubt."""
-
-    def __init__(self, *, learns: bool) -> None:
-        self._learns = learns
-        self.doubts: list[Doubt] = []
-        self._between = self._inside = 0
-
-    def note(self, written: str, names: tuple[str, ...], place: int, line: int | None) -> None:
-        if "," not in written:
-            return
-        pieces = _TWO_PIECES.fullmatch(written.strip())
-        if pieces and _may_be_one_or_two(pieces[1], pieces[2]):
-            self.doubts.append(Doubt(pieces[1], pieces[2], place, line))
-        elif self._learns:
-            self._inside += names[0] not in written
-            self._between += names[0] in written and len(names) > 1
-
-    def settle(self, doubt: Doubt) -> tuple[str, ...]:
-        """The names, read as the rest of the file is written; none if it is written both ways or neither."""
-        if self._between > 4 * self._inside:
-            return doubt.first, doubt.second
-        return (f"{doubt.second} {doubt.first}",) if self._inside > 4 * self._between else ()
-
-
-def _may_be_one_or_two(first: str, second: str) -> bool:
-    words = f"{first} {second}".split()
-    is_plain = not any(_is_initials(word) or _SUFFIX.fullmatch(word) or word == "and" for word in words)
-    has_particle = words[0].islower() or (words[0].lower() in PARTICLES and " " not in second)
-    return len(words) > 2 and is_plain and not has_particle and not _ET_AL.search(second)
 
 
 def authors_of(value: Any, warnings: list[str]) -> tuple[str, ...]:
@@ -104,7 +60,7 @@ def authors_of(value: Any, warnings: list[str]) -> tuple[str, ...]:
 
 def in_order(names: Sequence[str]) -> Names:
     """One name from each text, whether it is "Given Family", "Family, Given" or "Family G.H."."""
-    names = [name for written in names if (name := written.strip())]
+    names = [name for written in names if (name := without_number(written.strip()))]
     if names and _has_initials_last(names):
         names = [_initials_first(name) for name in names]
     return Names([_given_first(name) if "," in name else name for name in names])
@@ -119,17 +75,24 @@ def split_names(text: str, warnings: list[str]) -> tuple[str, ...]:
     text = (";" if _is_one_name_a_line(lines) else " ").join(lines)
     # The semicolon of "M&uuml;ller" separates nothing.
     text = _ENTITY.sub("\\1\0", without_affiliations(text))
-    text = _ET_AL.sub("", _NOT_NAMES.sub("", text)).strip(" ,;")
+    text = ET_AL.sub("", _NOT_NAMES.sub("", text)).strip(" ,;")
     if _CHINESE_NAMES.fullmatch(text):
         return tuple(text.split())
     parts = [part.replace("\0", ";").strip().removeprefix("and ") for part in _SEPARATOR.split(text)]
     if len(parts) > 1:
-        names = [name for part in parts for name in _AND.split(part)]
+        names = _split_parts(parts, warnings)
+    elif "," not in text and not _AND.search(text):
+        names = _split_run_together(parts[0], warnings)
     else:
         names = _split_at_commas(parts[0], warnings)
     if names and names[-1].endswith(".") and _ends_the_list(names):
         names[-1] = names[-1][:-1]
     return tuple(in_order(names))
+
+
+def without_number(name: str) -> str:
+    """Drop the number by which DBLP tells namesakes apart."""
+    return _DBLP_NUMBER.sub("", name)
 
 
 def without_affiliations(text: str) -> str:
@@ -142,7 +105,7 @@ def family_and_given(name: str) -> tuple[str, str]:
     words = name.split(" ")
     if len(words) < 2 or "," in name or "" in words or "and" in name.lower().split() or _GROUP.search(name):
         return name, ""
-    start = len(words) - (2 if _SUFFIX.fullmatch(words[-1]) else 1)
+    start = len(words) - (2 if SUFFIX.fullmatch(words[-1]) else 1)
     while start > 1 and words[start - 1].islower():
         start -= 1
     return " ".join(words[start:]), " ".join(words[:start])
@@ -150,7 +113,7 @@ def family_and_given(name: str) -> tuple[str, str]:
 
 def _described_name(person: Any) -> str:
     if isinstance(person, str):
-        return _given_first(person.strip())
+        return _given_first(without_number(person.strip()))
     if isinstance(person, list):  # arXiv's [family, given, suffix, affiliation...]
         return _joined(*person[1:2], *person[:1], *person[2:3])
     if not isinstance(person, dict) or person.get("creatorType") in ("editor", "seriesEditor", "translator"):
@@ -158,7 +121,7 @@ def _described_name(person: Any) -> str:
     if any(person.get(key) for key in ("family", "lastName", "last_name", "last")):
         return _joined(*map(person.get, _NAME_PARTS))
     name = next(filter(None, map(person.get, (*_NAME_KEYS, "given"))), "")
-    return _DBLP_NUMBER.sub("", _described_name(name))
+    return _described_name(name)
 
 
 def _joined(*parts: object) -> str:
@@ -176,7 +139,7 @@ def _is_one_name_a_line(lines: list[str]) -> bool:
     return len(lines) > 1 and commas in ({0}, {1}) and not wrapped and not any(map(_AND.search, lines))
 
 
-def _is_initials(text: str) -> bool:
+def is_initials(text: str) -> bool:
     letters = text.replace(".", "").replace("-", "").replace(" ", "")
     return letters.isalpha() and letters.isupper() and len(letters) <= max(3, text.count(".") + 1)
 
@@ -188,9 +151,44 @@ def _is_one_surname(text: str) -> bool:
 def _ends_the_list(names: list[str]) -> bool:
     """Whether the last name's full stop closes the list, rather than an initial or an abbreviation."""
     word = names[-1].rpartition(" ")[2]
-    if _is_initials(word):
+    if is_initials(word):
         return "." not in "".join(names)[:-1] and (len(names) > 1 or len(word) > 2)
-    return not _SUFFIX.fullmatch(word) and word not in ("Inc.", "Ltd.")
+    return not SUFFIX.fullmatch(word) and word not in ("Inc.", "Ltd.")
+
+
+def _split_parts(parts: list[str], warnings: list[str]) -> list[str]:
+    """A part is usually one name, but PubMed puts commas between people and a semicolon before a group."""
+    people = [part for part in parts if part and not _GROUP.search(part)]
+    names: list[str] = []
+    for part in parts:
+        pieces = _comma_pieces(part)
+        is_list = len(pieces) > 1 and all(" " in piece for piece in pieces) and not _GROUP.search(part)
+        if is_list and (len(pieces) > 2 or len(people) == 1 or _has_initials_last(pieces)):
+            names += _split_at_commas(part, warnings)
+        else:
+            names += _AND.split(part)
+    return names
+
+
+def _split_run_together(text: str, warnings: list[str]) -> list[str]:
+    """Springer's CSV has nothing between names: "Ann LeeBo Chen"."""
+    words = text.split(" ")
+    seams = {at: seam for at in range(1, len(words) - 1) if (seam := _seam(words[at]))}
+    if not seams or _GROUP.search(text):
+        return [text] if text else []
+    warnings.append("the authors' names seem to run together; check them, or put ; between authors")
+    for at, seam in seams.items():
+        if words[at][:seam].lower() not in _CAPITAL_INSIDE:
+            words[at] = f"{words[at][:seam]}\n{words[at][seam:]}"
+    return " ".join(words).split("\n")
+
+
+def _seam(word: str) -> int:
+    """Where a second capitalised word begins inside a word, if one does."""
+    for at in range(len(word) - 1, 1, -1):
+        if word[at].isupper() and word[at - 1].islower() and word[:at] not in ("Mc", "Mac"):
+            return at
+    return 0
 
 
 def _split_at_commas(text: str, warnings: list[str]) -> list[str]:
@@ -205,12 +203,12 @@ def _split_at_commas(text: str, warnings: list[str]) -> list[str]:
     pieces = [piece for group in groups for piece in group]
     if len(groups) > 1 and pieces:
         if not any(_is_one_surname(group[0]) for group in groups if len(group) > 1) and not any(
-            _is_initials(piece.split()[-1]) for piece in pieces
+            is_initials(piece.split()[-1]) for piece in pieces
         ):
             return pieces  # Ann Lee, Mausam and Bo Chen
         if all(len(group) == 2 for group in groups):
             return [", ".join(group) for group in groups]
-    if len(pieces) > 2 and not any(" " in piece or _is_initials(piece) for piece in pieces):
+    if len(pieces) > 2 and not any(" " in piece or is_initials(piece) for piece in pieces):
         if len(pieces) % 2 == 0 and len(groups) == 1:
             warnings.append("each word of the authors was read as a name; put ; between authors to be sure")
         return pieces
@@ -220,7 +218,7 @@ def _split_at_commas(text: str, warnings: list[str]) -> list[str]:
 def _comma_pieces(text: str) -> list[str]:
     pieces: list[list[str]] = []
     for piece in filter(None, map(str.strip, text.split(","))):
-        if pieces and _SUFFIX.fullmatch(piece):
+        if pieces and SUFFIX.fullmatch(piece):
             pieces[-1].append(piece)
         else:
             pieces.append([piece])
@@ -232,14 +230,14 @@ def _pair_up(pieces: list[str]) -> list[str]:
     families, givens = pieces[::2], pieces[1::2]
     if len(families) == len(givens) and all(map(_is_one_surname, families)):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
-    if len(pieces) == 2 and not _is_initials(pieces[0].split()[-1]):
+    if len(pieces) == 2 and not is_initials(pieces[0].split()[-1]):
         given = pieces[1].split()
-        if len(given) == 1 or all(map(_is_initials, given[1:])):
+        if len(given) == 1 or all(map(is_initials, given[1:])):
             return [", ".join(pieces)]
     names: list[str] = []
     for index, piece in enumerate(pieces):
         inverted_first = index == 1 and " " not in pieces[0] + piece  # Lee, Ann, Bo Chen, and Di Wu
-        if names and "," not in names[-1] and (_is_initials(piece.partition(",")[0]) or inverted_first):
+        if names and "," not in names[-1] and (is_initials(piece.partition(",")[0]) or inverted_first):
             names[-1] += f", {piece}"
         else:
             names.append(piece)
@@ -248,9 +246,9 @@ def _pair_up(pieces: list[str]) -> list[str]:
 
 def _given_first(name: str) -> str:
     pieces = [piece for written in name.split(",") if (piece := written.strip())]
-    suffixes = [piece for piece in pieces[1:] if _SUFFIX.fullmatch(piece)]
-    rest = pieces[:1] + [piece for piece in pieces[1:] if not _SUFFIX.fullmatch(piece)]
-    if len(rest) > 2 or (len(rest) == 2 and _GROUP.search(name) and not _is_initials(rest[1])):
+    suffixes = [piece for piece in pieces[1:] if SUFFIX.fullmatch(piece)]
+    rest = pieces[:1] + [piece for piece in pieces[1:] if not SUFFIX.fullmatch(piece)]
+    if len(rest) > 2 or (len(rest) == 2 and _GROUP.search(name) and not is_initials(rest[1])):
         return name.rstrip(",")
     return " ".join(rest[::-1] + suffixes)
 
@@ -264,9 +262,9 @@ def _initials_first(name: str) -> str:
     if name[-1].islower():
         return name
     words = name.split()
-    suffix = [words.pop()] if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else []
+    suffix = [words.pop()] if len(words) > 2 and SUFFIX.fullmatch(words[-1]) else []
     start = len(words)
-    while start > 1 and _is_initials(words[start - 1]):
+    while start > 1 and is_initials(words[start - 1]):
         start -= 1
     if start == len(words) or "," in name or "." in words[0] or name.endswith(" AI"):
         return name

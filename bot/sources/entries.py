@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.sources.authors import CommaHabit, Names, authors_of
+from bot.sources.authors import Names, authors_of
+from bot.sources.comma_habit import CommaHabit
 from bot.sources.dates import day_of, year_of
 from bot.sources.extras import extras_of, without_emails
 from bot.sources.field_names import fold, plan_for
@@ -101,10 +102,12 @@ class Collector:
 
     def reading(self) -> Reading:
         lend(self._volumes, self.records, self._kinds)
-        for doubt in self._commas.doubts:
-            if names := self._commas.settle(doubt):
+        for doubt, names, sure in self._commas.verdicts():
+            if names:
                 self.records[doubt.place] = replace(self.records[doubt.place], authors=names)
-            elif len(self.records[doubt.place].authors) == 1 and " " in doubt.first:
+            if not sure and len(names) == 2:
+                self.warn(f"{quoted(doubt.text)} was read as two surnames, as in other entries", doubt.line)
+            elif not sure and len(self.records[doubt.place].authors) == 1:
                 self.warn(f"{quoted(doubt.text)} was read as one author; put ; between two", doubt.line)
         return Reading(self.records, self.problems)
 
