@@ -3,15 +3,16 @@
 import re
 from typing import Any
 
-from bot.sources.authors import Names, in_order, split_names
+from bot.sources.authors import Names, in_order, split_names, without_number
 from bot.sources.bibtex_syntax import Entry, parse
 from bot.sources.bibtex_text import unescape
 from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final, quoted
 from bot.sources.reading import Problem, Reading, SourceError, check_count
-from bot.sources.volumes import REFERS_TO_PARENT, VOLUME_TYPES
+from bot.sources.volumes import REFERS_TO_PARENT, VOLUME_TYPES, is_volume
 
 _VENUE_FIELDS = ("booktitle", "journal", "journaltitle")
+_VOLUME_FIELDS = {"author": "authors", "title": "title", "booktitle": "venue", "abstract": "abstract"}
 _LINK_FIELDS = ("url", "doi", "pdf", "code", "software", "eprint", "openreview")
 _NOT_ENTRIES = ("xdata", "set", "control", "ieeetranbstctl")
 _GROUP = re.compile(r"\\.|[{}]")
@@ -71,9 +72,10 @@ def _year(entry: Entry) -> int | None:
 
 
 def _is_volume(entry: Entry) -> bool:
-    """Some publishers export each paper as @proceedings, but with its authors and its abstract or pages."""
-    fields = entry.fields
-    return entry.type in VOLUME_TYPES and not ("author" in fields and fields.keys() & {"abstract", "pages"})
+    if entry.type not in VOLUME_TYPES:
+        return False
+    stated = {field: value for name, field in _VOLUME_FIELDS.items() if (value := entry.fields.get(name))}
+    return is_volume(entry.type, stated)
 
 
 def _borrow(entry: Entry, venue: str, year: int | None) -> None:
@@ -120,7 +122,7 @@ def _split_names(text: str) -> Names:
         if name.count(",") > 2 or ";" in name.strip(";") or _is_comma_list(name):
             names += split_names(name, [])
         elif name.strip() not in ("others", "et al.", "et al"):
-            names += in_order([name]) if "," in name else [name.strip()]
+            names += in_order([name]) if "," in name else [without_number(name.strip())]
     return Names(name.translate(_SHOWN) for name in names if name)
 
 

@@ -17,9 +17,11 @@ VOLUME_TYPES = word_set("proceedings mvproceedings")
 _BOOKS = word_set("book edbook conf editorship")
 _OUTSIDE_VOLUMES = word_set("""
     book edbook booklet manual thesis thes phdthesis mastersthesis dissertation report rprt techreport misc
-    online webpage elec software dataset unpublished preprint posted-content
+    online webpage elec software dataset unpublished preprint posted-content article article-journal
+    journal-article journalarticle
 """)
 _MEETING = re.compile(r"\b(?:Proceedings|Conference|Workshop|Symposium)\b", re.IGNORECASE)
+_PROCEEDINGS = re.compile(r"\W*+Proc(?:eedings\b|\.)", re.IGNORECASE)
 
 
 class Volume(NamedTuple):
@@ -29,9 +31,11 @@ class Volume(NamedTuple):
 
 
 def is_volume(kind: str, fields: Mapping[str, Any]) -> bool:
-    """Some publishers give each paper its volume's type, but with its own authors."""
+    """Some publishers give each paper its volume's type, but with its own authors and title."""
     if "authors" in fields and kind != "editorship":  # DBLP lists the editors as authors
-        return False
+        title = fields.get("title", "")
+        is_own = bool(title) and title != fields.get("venue") and not _PROCEEDINGS.match(title)
+        return kind in VOLUME_TYPES and not is_own and "abstract" not in fields
     return kind in VOLUME_TYPES or (
         kind in _BOOKS and "abstract" not in fields and bool(_MEETING.search(fields.get("title", "")))
     )

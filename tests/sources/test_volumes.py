@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.readings import only, read
+from tests.support.readings import only, read, titles
 
 NAME = "Proceedings of the Sock Workshop"
 PAPER = {"title": "Thinner", "author": "Ann Lee"}
@@ -37,3 +37,21 @@ def test_a_thesis_is_in_no_volume():
 def test_json_lines_stand_alone_so_that_new_lines_can_be_read_alone():
     lines = [{"type": "proceedings", "title": NAME}, PAPER]
     assert [record.venue for record in read("\n".join(map(json.dumps, lines))).records] == [""]
+
+
+@pytest.mark.parametrize("more", ["", ", booktitle = {Proc. Socks}", ", pages = {1--9}"])
+def test_a_proceedings_entry_with_its_own_authors_and_title_is_a_paper(more):
+    reading = read(
+        f"@proceedings{{a, title = {{Thinner}}, author = {{Ann Lee}}{more}}}\n@inproceedings{{b, title = {{B}}}}"
+    )
+    assert titles(reading) == ["Thinner", "B"]
+    assert reading.records[1].venue == ""
+
+
+def test_a_volume_may_list_its_editors_as_authors():
+    volume = f"@proceedings{{v, title = {{{NAME}}}, author = {{Di Wu}}}}\n"
+    assert only(volume + "@inproceedings{b, title = {B}}").venue == NAME
+
+
+def test_a_journal_article_is_in_no_volume():
+    assert only(f"@proceedings{{v, title = {{{NAME}}}}}\n@article{{b, title = {{B}}}}").venue == ""
