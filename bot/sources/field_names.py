@@ -59,6 +59,11 @@ _HAND_KEPT = {
     "authors": r"(?:lead|main|all|paper|co|listof)authors?(?:names)?",
     "url": r"(?:oral|poster|abstract|forum|page|web|source|publication)(?:url|link)|linkto(?:the)?paper",
 }
+_PRESENTER = re.compile(
+    r"\w*(?:present[eo]r|speaker|leader|discussant|facilitator|moderator|volunteer)s?(?:names?|\d)?"
+    r"|(?:presented|presentation|led|hosted|chaired|moderated|chosen|picked|suggested|proposed)by"
+    r"|(?:discussion|session)lead|(?:who\w*)?(?:presents|presenting|leads|leading)"
+)
 _ASIDE = re.compile(r"\([^()]*\)")
 
 Plan = tuple[tuple[str, tuple[str, ...]], ...]
@@ -80,8 +85,8 @@ def plan_for(keys: tuple[str, ...]) -> Plan:
         by_name.setdefault(fold(key), []).append(key)
     if "titlederived" in by_name and "summary" in by_name:  # Paperday's own JSON
         by_name["modelsummary"] = by_name.pop("summary")
-    if by_name.keys() & {"presenter", "presenters", "speaker", "leader", "discussionleader"}:
-        by_name.pop("date", None)  # the day of the meeting
+    if "date" in by_name and any(map(_PRESENTER.fullmatch, by_name)):
+        del by_name["date"]  # the day of the meeting
 
     plan = {}
     for field, (usual, fallback) in _NAMES.items():

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from bot.sources.authors import Names
+from bot.sources.date_columns import meeting_dates
 from bot.sources.dates import year_of
 from bot.sources.entries import Collector, is_final
 from bot.sources.export import FORMULA
@@ -56,6 +57,7 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
     columns = _column_names(header)
     plan = dict(plan_for(columns))
     blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
+    unread = dict.fromkeys(meeting_dates(columns, found, line), "")
     for field in ("title", "abstract"):
         if len(rivals := [key for key in plan.get(field, ()) if fold(key) == fold(plan[field][0])]) > 1:
             found.warn(f"{len(rivals)} columns hold the {field}; the first that is filled was read", line)
@@ -64,7 +66,9 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
             found.skip("this row stands above the header", above)
     for line, cells in chain(top[place + 1 :], filled):
         if list(map(fold, cells[:3])) == list(map(fold, header[:3])) and header_score(cells):
-            columns = _column_names(cells)  # two exports, one after the other
+            if (names := _column_names(cells)) != columns:  # two exports, one after the other
+                unread = dict.fromkeys(meeting_dates(names, found, line), "")
+            columns = names
             blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
             continue
         if _is_total(cells):
@@ -79,7 +83,7 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
             found.warn(f"{counts}; the cells past the header were left out", line)
         if links and (behind := links.pop(line, None)):
             _show_links(entry, {columns[at]: link for at, link in behind.items() if at < len(columns)})
-        found.add(_as_exported(entry) if is_final(entry) else entry, line)
+        found.add(_as_exported(entry) if is_final(entry) else entry | unread, line)
     return True
 
 

@@ -51,9 +51,28 @@ def test_a_description_is_the_abstract_only_where_there_is_no_such_column():
     assert only("Title,Description,Abstract\nA,Text,NA\n").abstract == ""
 
 
-def test_the_day_of_a_meeting_is_not_the_year_of_the_paper():
-    record = only("Date,Name,Presenter,Paper\n2026-01-05,Ann,Ann,Thinner\n")
+@pytest.mark.parametrize(
+    "heading", ["Presenter", "Presented by", "Led by", "Discussion lead", "Speaker name", "Who's presenting?"]
+)
+def test_the_day_of_a_meeting_is_not_the_year_of_the_paper(heading):
+    record = only(f"Date,Name,{heading},Paper\n2026-01-05,Ann,Ann,Thinner\n")
     assert (record.title, record.year) == ("Thinner", None)
+
+
+@pytest.mark.parametrize(
+    ("header", "year", "warned"),
+    [
+        ("Title,Status,Date", None, True),
+        ("Week,Title,Date", None, True),
+        ("Title,Remarks,Date", 2026, True),
+        ("Title,Lead author,Date", 2026, False),
+        ("Title,Status,Published", 2026, False),
+    ],
+)
+def test_a_date_that_may_be_a_meetings_is_reported(header, year, warned):
+    reading = read(f"{header}\nA,B,2026-01-05\n", "papers.csv")
+    assert reading.records[0].year == year
+    assert [(problem.line, problem.skipped) for problem in reading.problems] == [(1, False)] * warned
 
 
 def test_unreadable_values_are_reported_and_the_paper_kept():
