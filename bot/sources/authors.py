@@ -259,7 +259,7 @@ def _has_initials_last(names: Sequence[str]) -> bool:
 
 
 def _initials_first(name: str) -> str:
-    if name[-1].islower():
+    if name[-1].islower() and not name.endswith((" Jr", " Sr", " 2nd", " 3rd")):
         return name
     words = name.split()
     suffix = [words.pop()] if len(words) > 2 and SUFFIX.fullmatch(words[-1]) else []

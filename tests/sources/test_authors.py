@@ -26,6 +26,7 @@ from tests.support.readings import only, read
         ("Bo Chen 0001, Di Wu 0012", "Bo Chen|Di Wu"),
         (["Chen 0001, Bo", "Di Wu 0012"], "Bo Chen|Di Wu"),
         ("Ann McKay LeRoy", "Ann McKay LeRoy"),
+        ("Hill SB Jr, Lee A", "SB Hill Jr|A Lee"),
         ("Ann Lee1, Bo Chen2,3", "Ann Lee|Bo Chen"),
         ("<b>Ann Lee, Bo Chen</b>", "Ann Lee|Bo Chen"),
         ("Ann Lee ⋅ Bo Chen|Di Wu", "Ann Lee|Bo Chen|Di Wu"),
