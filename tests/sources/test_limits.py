@@ -105,6 +105,9 @@ def test_repetitive_text_takes_linear_time(start):
         "\n@a{",
         "\r",
         "\n# a",
+        "Lee, A., ",
+        "Ann Lee ",
+        "\nLee, A., Chen, B., Wu, D., Roth, E., Ho, F.,",
     ]:
         with contextlib.suppress(SourceError):
             read(start + unit * (60_000 // len(unit)) + ('"\n' if "," in start else "}}\nER  -\n"))

@@ -203,9 +203,87 @@ def test_one_short_abstract_does_not_join_those_around_it():
 @pytest.mark.parametrize(
     "text",
     [
-        "[1] A. Lee. Thinner attention. In ICML, 2020.\n[2] B. Chen. Graph kernels. Nature, 2021.",
-        "Thinner Attention\nDeep Kernels for Image Recognition",
+        "Thinner Attention\nworth a second look",
+        "Thinner Attention\nWoollen Socks",
+        "thinner attention, by lee in 2020, and sock kernels,\nby chen in 2021.",
     ],
 )
 def test_a_list_that_was_read_as_one_paper_is_reported(text):
     assert [problem.skipped for problem in read(text).problems] == [False]
+
+
+TITLES = ["Thinner Attention is Enough", "Neural Sock Machines", "TLDR: Tokens Lost", "Wool Normalization"]
+
+
+@pytest.mark.parametrize("layout", ["{}.\n{}.\n{}.\n{}.", "{}.\n\n{}.\n\n{}.\n\n{}.", "{}\n{}.\n\n{}.\n{}."])
+def test_titles_with_full_stops_are_a_paper_each(layout):
+    reading = read(layout.format(*TITLES))
+    assert (titles(reading), reading.problems) == (TITLES, [])
+
+
+def test_titles_that_could_be_sentences_are_reported():
+    reading = read("Thinner attention is enough.\nKernels for odd socks.\nWool and its uses.")
+    assert titles(reading) == ["Thinner attention is enough", "Kernels for odd socks", "Wool and its uses"]
+    assert [(problem.line, problem.skipped) for problem in reading.problems] == [(1, False)]
+
+
+@pytest.mark.parametrize(
+    "second", ["Neural Sock Machines", "Wool Normalization", "Deep Kernels for Odd Socks"]
+)
+def test_a_block_of_two_titles_is_two_papers(second):
+    reading = read(f"Thinner Attention\n{second}")
+    assert (titles(reading), reading.problems) == (["Thinner Attention", second], [])
+
+
+def test_one_name_is_an_author_where_other_papers_have_several():
+    reading = read("Thinner\nAnn Lee\n\nOdd Socks\nBo Chen, Di Wu")
+    assert ([len(record.authors) for record in reading.records], reading.problems) == ([1, 2], [])
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n\nAbstract\n"])
+@pytest.mark.parametrize("authors", ["Ann Lee", "Ann Lee, Bo Chen"])
+@pytest.mark.parametrize(
+    "place", ["Sock University", "Dept. of Wool, Univ. of Socks", "MIT\nann@example.org"]
+)
+def test_an_affiliation_is_no_paper(authors, place, gap):
+    record = only(f"Thinner Attention\n{authors}\n{place}{gap}{ABSTRACT}")
+    assert (record.title, ", ".join(record.authors), record.abstract) == (
+        "Thinner Attention",
+        authors,
+        ABSTRACT,
+    )
+
+
+@pytest.mark.parametrize("between", ["\nSockworks\n", "\nAcme Hosiery\n\n", "\n\nSock University\n\n"])
+def test_a_line_that_may_be_an_affiliation_is_reported(between):
+    reading = read(f"Thinner\nAnn Lee, Bo Chen{between}{ABSTRACT}")
+    assert [(record.title, record.abstract) for record in reading.records] == [("Thinner", ABSTRACT)]
+    assert ["affiliation" in problem.message for problem in reading.problems] == [True]
+
+
+def test_each_author_may_have_an_affiliation():
+    record = only(f"Thinner\nAnn Lee\nSock University\nBo Chen\nWool Institute\n\n{ABSTRACT}")
+    assert (record.authors, record.abstract) == (("Ann Lee", "Bo Chen"), ABSTRACT)
+
+
+def test_a_title_about_a_university_is_no_affiliation():
+    reading = read("Thinner\nAnn Lee, Bo Chen\nA Survey of University Socks\nDi Wu, Eva Roth")
+    assert titles(reading) == ["Thinner", "A Survey of University Socks"]
+
+
+@pytest.mark.parametrize(
+    "order", ["Authors Title Abstract Year", "Authors Year Title", "Year Title Authors", "Title Year Authors"]
+)
+def test_a_repeated_label_begins_the_next_paper(order):
+    papers = [("Thinner", "Ann Lee", 2020), ("Odd Socks", "Bo Chen", 2021), ("Wool", "Di Wu", 2022)]
+    entries = [dict(zip(("Title", "Authors", "Year"), paper, strict=True)) for paper in papers]
+    reading = read(
+        "".join(f"{key}: {entry.get(key, ABSTRACT)}\n" for entry in entries for key in order.split())
+    )
+    assert [(record.title, *record.authors, record.year) for record in reading.records] == papers
+    assert not reading.problems
+
+
+def test_an_author_a_line_is_one_paper():
+    record = only("Author: Ann Lee\nAuthor: Bo Chen\nTitle: Thinner")
+    assert record.authors == ("Ann Lee", "Bo Chen")

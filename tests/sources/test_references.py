@@ -1,0 +1,74 @@
+import textwrap
+
+import pytest
+
+from tests.support.readings import ABSTRACT, only, read, skipped_lines, titles
+
+STYLES = {
+    "APA": "Lee, A., & van Dam, B. ({year}). {title}. Journal of Socks, 3(2), 1-9.",
+    "Harvard": "Lee, A. and van Dam, B. ({year}) '{title}', Journal of Socks, 3(2), pp. 1-9.",
+    "ACM": "Ann Lee and Bo van Dam. {year}. {title}. In Proceedings of SOCK. ACM, New York, 1-9.",
+    "IEEE": '[{number}] A. Lee and B. van Dam, "{title}," J. Sock Res., vol. 3, pp. 1-9, {year}.',
+    "MLA": 'Lee, Ann B., and Bo van Dam. "{title}." Journal of Socks 3.2 ({year}): 1-9.',
+    "Vancouver": "{number}. Lee AB, van Dam B. {title}. J Sock Res. {year};3(2):1-9.",
+    "Springer": "Lee, A., van Dam, B.: {title}. J. Sock Res. 3, 1-9 ({year})",
+    "plain": "Ann B. Lee and Bo van Dam. {title}. In SOCK, {year}.",
+}
+PAPERS = [
+    ("Thinner attention: what we lose by dropping tokens", 2019, ""),
+    ("Kernels for Odd Socks", 2020, "10.1234/socks"),
+    ("Wool vs. cotton", 2021, ""),
+]
+FIRST = "Lee, A. (2020). Thinner attention. Journal of Socks, 3."
+
+
+@pytest.mark.parametrize("width", [60, 72, 500])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("style", STYLES)
+def test_each_reference_is_a_paper(style, gap, width):
+    references = [
+        STYLES[style].format(number=number, title=title, year=year) + (doi and f" https://doi.org/{doi}")
+        for number, (title, year, doi) in enumerate(PAPERS, 1)
+    ]
+    reading = read(gap.join(textwrap.fill(text, width, break_on_hyphens=False) for text in references))
+    assert [(record.title, record.year, record.doi) for record in reading.records] == PAPERS
+    for record in reading.records:
+        assert [name.split()[-1] for name in record.authors] == ["Lee", "Dam"]
+        assert not record.abstract
+    assert not reading.problems
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "unclear",
+    [
+        "B. Chen, D. Wu, Odd socks: a count, Journal of Socks 3 (2021) 1-9.",
+        "Chen, B. (2021). Are socks odd? Journal of Socks, 3(2), 1-9.",
+        "Chen, B. (2021). Odd socks. Where they all go. Journal of Socks, 3.",
+        "Office for the count of socks, Odd socks, 2021. https://example.org/socks",
+    ],
+)
+def test_an_unclear_reference_is_skipped_with_advice(unclear, gap):
+    reading = read(gap.join([FIRST, unclear, FIRST]))
+    assert [(record.title, record.abstract, record.url) for record in reading.records] == [
+        ("Thinner attention", "", "")
+    ] * 2
+    assert skipped_lines(reading) == [1 + len(gap)]
+    assert "BibTeX or RIS" in reading.problems[0].message
+
+
+def test_a_reference_may_have_an_abstract_under_it():
+    record = only(f"{FIRST}\nAbstract: {ABSTRACT}\nURL: https://example.org/a")
+    assert (record.title, record.abstract, record.url) == (
+        "Thinner attention",
+        ABSTRACT,
+        "https://example.org/a",
+    )
+
+
+def test_a_caption_over_references_is_no_paper():
+    assert titles(read(f"References\n{FIRST}")) == ["Thinner attention"]
+
+
+def test_a_reference_at_the_end_of_an_abstract_is_part_of_it():
+    assert only(f"{ABSTRACT}\n[1] {FIRST}").abstract == f"{ABSTRACT} [1] {FIRST}"
