@@ -230,7 +230,7 @@ def _pair_up(pieces: list[str]) -> list[str]:
     families, givens = pieces[::2], pieces[1::2]
     if len(families) == len(givens) and all(map(_is_one_surname, families)):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
-    if len(pieces) == 2 and not is_initials(pieces[0].split()[-1]):
+    if len(pieces) == 2 and not is_initials(pieces[0].removesuffix(" Jr").removesuffix(" Sr").split()[-1]):
         given = pieces[1].split()
         if len(given) == 1 or all(map(is_initials, given[1:])):
             return [", ".join(pieces)]

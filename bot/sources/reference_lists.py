@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bot.sources.references import (
     LINK,
     YEAR,
+    is_author_date,
     is_reference,
     may_be_reference,
     may_open_reference,
@@ -90,7 +91,7 @@ def _goes_on(text: str, last: str, following: str) -> bool:
     if (not dated and _OPEN_END.search(last)) or stops_before_title(text):
         return True
     closed = bool(_CLOSED_END.search(last))
-    if closed and opens_with_authors(following):
+    if opens_with_authors(following) if closed else dated and is_author_date(following):
         return False
     if not closed or _TAIL.match(following):
         return True

@@ -13,7 +13,7 @@ LINK = re.compile(r"https?://[^\s<>]++")
 
 _CAPITAL = r"[^\W\d_a-z]"
 _PARTICLE = r"(?:al|bin|d[aeiou]|de[lnr]|della|dos|el|l[ae]|te[nr]|v[ao]n) "
-_WORD = rf"(?:d['’])?{_CAPITAL}[\w'’-]*+(?<!\d)"
+_WORD = rf"(?:d['’])?{_CAPITAL}[\w\u0300-\u036f'’-]*+(?<!\d)"
 _FAMILY = rf"(?:{_PARTICLE}){{0,3}}{_WORD}(?: (?:{_PARTICLE}){{0,2}}{_WORD}){{0,2}}?"
 _INITIALS = rf"{_CAPITAL}\.(?:[ -]?{_CAPITAL}\.|-[a-z]\.)*+"
 _GAP = r"(?:,? (?:and|&|\.\.\.|…|\. \. \.) |[,;] )"
@@ -68,6 +68,12 @@ def opens_with_authors(line: str) -> bool:
         len(line) > 50 and not re.search(r"\d|[A-Z]{3}", line) and is_byline(line.rpartition(" ")[0], False)
     )
     return only_names or bool(_FIRST_AUTHOR.match(line) or _opening(f"{line} "))
+
+
+def is_author_date(line: str) -> bool:
+    """Whether a line has names, a date and a title, as no wrapped end of a reference does."""
+    opening = _opening(line)
+    return opening is not None and bool(opening.year and _title_and_source(opening)[0])
 
 
 def stops_before_title(text: str) -> bool:

@@ -72,3 +72,11 @@ def test_a_caption_over_references_is_no_paper():
 
 def test_a_reference_at_the_end_of_an_abstract_is_part_of_it():
     assert only(f"{ABSTRACT}\n[1] {FIRST}").abstract == f"{ABSTRACT} [1] {FIRST}"
+
+
+def test_a_remark_after_a_reference_does_not_join_it_to_the_next():
+    assert titles(read(f"{FIRST} Worth a look\n{FIRST}")) == ["Thinner attention"] * 2
+
+
+def test_an_accent_may_be_a_character_of_its_own():
+    assert only(FIRST.replace("Lee", "Mu\u0308ller")).title == "Thinner attention"
