@@ -11,7 +11,7 @@ from bot.sources.tables import HEADER_DEPTH, NO_HEADER, Row, best_header, header
 
 _SEPARATORS = ",\t;|"
 _LINE = re.compile(r"[^\n]*+\n|[^\n]++")
-_MARKDOWN_RULE = re.compile(r"[\s|:-]++")
+_MARKDOWN_LAYOUT = re.compile(r"[\s|:-]++|#{1,6} [^|]*+")  # a rule, or a heading between tables
 _HEAD = 200_000
 _MAX_CELLS = 20_000
 
@@ -57,7 +57,7 @@ def _rows(text: str, separator: str, found: Collector) -> Iterator[Row]:
             found.skip("a quotation mark is never closed", line)
         elif splitter.at > len(text) and even and 1 < len(cells) < width - 1 and line > 2:
             raise SourceError(f"line {line}: the last row stops short; is the file cut off?")
-        elif separator != "|" or not _MARKDOWN_RULE.fullmatch(text, start, splitter.at - 1):
+        elif separator != "|" or not _MARKDOWN_LAYOUT.fullmatch(text, start, splitter.at - 1):
             if width and len(cells) > 1:
                 even = even and len(cells) >= width
             elif len(cells) > 1 and header_score(cells):

@@ -25,6 +25,7 @@ HEADER_DEPTH = 30
 NO_HEADER = 'no column is headed "Title" or "Abstract"'
 _LONGEST_HEADER = 100
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: papers)?(?::? ?\d{1,7}|:)?", re.IGNORECASE)
+_TITLE_HEADING = re.compile(r"\W{0,9}(?:paper|(?:paper|article)?[ _]?title)\W{0,9}", re.IGNORECASE)
 _PADDED_COLUMNS = 100  # a short row is filled out, so that its fields are named as in the other rows
 
 
@@ -65,10 +66,10 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
         if sum(map(bool, cells)) > max(2, len(header) // 2):
             found.skip("this row stands above the header", above)
     for line, cells in chain(top[place + 1 :], filled):
-        if list(map(fold, cells[:3])) == list(map(fold, header[:3])) and header_score(cells):
-            if (names := _column_names(cells)) != columns:  # two exports, one after the other
+        if _is_another_header(cells, header):  # two tables, one after the other
+            if (names := _column_names(cells)) != columns:
                 unread = dict.fromkeys(meeting_dates(names, found, line), "")
-            columns = names
+            columns, plan = names, dict(plan_for(names))
             blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
             continue
         if _is_total(cells):
@@ -85,6 +86,15 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
             _show_links(entry, {columns[at]: link for at, link in behind.items() if at < len(columns)})
         found.add(_as_exported(entry) if is_final(entry) else entry | unread, line)
     return True
+
+
+def _is_another_header(cells: list[str], header: list[str]) -> bool:
+    if list(map(fold, cells[:3])) == list(map(fold, header[:3])):
+        return header_score(cells) > 0
+    headings = " ".join(filter(_TITLE_HEADING.fullmatch, cells)).lower()
+    # "Paper" and "Code" are also what a row's links say, so there every cell must name a field.
+    needed = 2 if "title" in headings else max(2, sum(bool(cell.strip()) for cell in cells))
+    return bool(headings) and header_score(cells) >= needed
 
 
 def _is_total(cells: list[str]) -> bool:

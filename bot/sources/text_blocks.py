@@ -249,7 +249,10 @@ def _doubt_about(paragraph: list[str]) -> str:
         return "this list was read as one abstract; if it is references, export them as BibTeX or RIS"
     if is_dense_with_years(" ".join(paragraph)):
         return "this was read as an abstract; if it is references, export them as BibTeX or RIS"
-    if sum(len(line) > 2 * LONGEST_TITLE_LINE for line in paragraph) > 1:
+    could_each_be_one = len(paragraph) > 1 and all(
+        line[0].isupper() and ". " in line and line.endswith(".") for line in paragraph
+    )
+    if could_each_be_one or sum(len(line) > 2 * LONGEST_TITLE_LINE for line in paragraph) > 1:
         return "these lines were read as one abstract; put a blank line between two abstracts"
     if len(paragraph) == 1 and _may_be_a_title(paragraph[0]):
         return "this line was read as an abstract; if it is a title, put a blank line before it"

@@ -287,3 +287,8 @@ def test_a_repeated_label_begins_the_next_paper(order):
 def test_an_author_a_line_is_one_paper():
     record = only("Author: Ann Lee\nAuthor: Bo Chen\nTitle: Thinner")
     assert record.authors == ("Ann Lee", "Bo Chen")
+
+
+def test_short_abstracts_with_no_blank_lines_between_get_a_warning():
+    [problem] = read(f"{ABSTRACT}\n{ABSTRACT.replace('Thinner', 'Thicker')}\n").problems
+    assert "put a blank line between two abstracts" in problem.message

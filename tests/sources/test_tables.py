@@ -211,3 +211,27 @@ def test_other_encodings_are_read_or_named_but_never_garbled():
 def test_a_row_of_totals_is_named_and_skipped(last):
     reading = read(f"{CSV}Total,Di Wu,2020,\n{last}\n", "papers.csv")
     assert (titles(reading), skipped_lines(reading)) == (["Thin, fast", "Total"], [4])
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Title,Venue,Year\nThin,ICML,2024\n\nYear,Paper title\n2016,Thick\n", "papers.csv"),
+        (
+            "# Ours\n| Title | Venue | Year |\n|-|-|-|\n| Thin | ICML | 2024 |\n\n"
+            "## Theirs\n| **Year** | **Paper** |\n|-|-|\n| 2016 | Thick |\n",
+            "papers.md",
+        ),
+    ],
+)
+def test_a_second_table_is_read_by_its_own_header(text, name):
+    reading = read(text, name)
+    assert [(each.title, each.year) for each in reading.records] == [("Thin", 2024), ("Thick", 2016)]
+    assert reading.problems == []
+
+
+def test_a_row_whose_links_say_paper_and_code_is_no_header():
+    assert titles(read("Title,Link,Extra\nThin,Paper,Code\nThick,paper,\n", "papers.csv")) == [
+        "Thin",
+        "Thick",
+    ]
