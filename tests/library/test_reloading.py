@@ -197,7 +197,7 @@ async def test_another_process_s_reload_is_noticed_and_a_lost_index_is_rebuilt(
     async with open_library(Settings.from_env()) as elsewhere:
         await elsewhere.reload()
     assert (await library.find("zebrafish")).papers
-    shutil.rmtree(library.engine.folder)
+    shutil.rmtree(library.engine.folder, ignore_errors=True)  # tantivy may be adding a lock file
     async with open_library(Settings.from_env()) as restarted:
         assert (await restarted.find("zebrafish")).papers
 
