@@ -105,11 +105,14 @@ def import_upload(job: Job, *, guild_id: int, name: str, data: bytes) -> Report:
 
 def _still_standing(earlier: list[Record], later: list[Record]) -> list[Record]:
     """The earlier records that no later one corrects."""
-    known, repeated = set(map(as_json, earlier)), set(map(as_json, later))
-    old = {place: tidy(record) for place, record in enumerate(earlier) if as_json(record) not in repeated}
+    if not earlier:
+        return []
+    before, after = list(map(as_json, earlier)), list(map(as_json, later))
+    known, repeated = set(before), set(after)
+    old = {place: tidy(earlier[place]) for place, text in enumerate(before) if text not in repeated}
     if not old:
         return []
-    new = {place: tidy(record) for place, record in enumerate(later) if as_json(record) not in known}
+    new = {place: tidy(later[place]) for place, text in enumerate(after) if text not in known}
     mended = {was for was, now in corrections(old, new) if supersedes(new[now], old[was])}
     return [earlier[place] for place in old if place not in mended]
 

@@ -16,11 +16,13 @@ from bot.library.matching import (
     is_telling,
     letters,
     numbered_apart,
+    same_link,
 )
 from bot.library.merging import CROWD
 from storage.models import Paper
 
 _ARTICLES = ("a", "an", "the")
+_CORRECTED_ABSTRACT = 85  # of 100, by edit distance
 
 
 def corrections(old: Mapping[int, Paper], new: Mapping[int, Paper]) -> Iterator[tuple[int, int]]:
@@ -52,7 +54,7 @@ def supersedes(new: Paper, old: Paper) -> bool:
     loses_a_field = any(was and not now for was, now in zip(astuple(old), astuple(new), strict=True))
     is_a_namesake = not is_telling(old, new) and (differ(old.year, new.year) or differ(old.venue, new.venue))
     other_ids = any(differ(getattr(old, field), getattr(new, field)) for field in ID_FIELDS)
-    other_text = bool(old.abstract) and fuzz.ratio(old.abstract, new.abstract) < 85
+    other_text = bool(old.abstract) and fuzz.ratio(old.abstract, new.abstract) < _CORRECTED_ABSTRACT
     return not (loses_a_field or is_a_namesake or other_ids or other_text) and _only_slips(
         old.title, new.title
     )
@@ -64,11 +66,11 @@ def _could_be_correction(old: Paper, new: Paper) -> bool:
         return False
     alike = fuzz.ratio(letters(old.title), letters(new.title))
     other_authors = authors_differ(old, new) and fuzz.ratio(" ".join(old.authors), " ".join(new.authors)) < 80
-    if old.url and old.url == new.url and alike >= 60 and (alike == 100 or not other_authors):
+    if same_link(old, new) and alike >= 60 and (alike == 100 or not other_authors):
         return True
     if any(differ(getattr(old, field), getattr(new, field)) for field in (*ID_FIELDS, "url")) and alike < 100:
         return False
-    if old.abstract and new.abstract and fuzz.ratio(old.abstract, new.abstract) >= 85:
+    if old.abstract and new.abstract and fuzz.ratio(old.abstract, new.abstract) >= _CORRECTED_ABSTRACT:
         return alike >= 60 or not both_titled(old, new)
     if other_authors or alike < 85 or (alike < 100 and old.abstract and new.abstract):
         return False

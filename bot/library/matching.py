@@ -120,7 +120,7 @@ def _same_text(one: Paper, other: Paper) -> bool:
 def _same_title_suffices(one: Paper, other: Paper) -> bool:
     if conflict(one, other, Match.TITLE):
         return False
-    if _same_link(one, other) or (one.authors and other.authors):
+    if same_link(one, other) or (one.authors and other.authors):
         return True
     if is_telling(one, other):
         return not (_unlike_abstracts(one, other) or differ(one.doi, other.doi))
@@ -131,14 +131,18 @@ def _same_title_suffices(one: Paper, other: Paper) -> bool:
 
 def _are_namesakes(one: Paper, other: Paper) -> bool:
     """A short title such as "Introduction" names many papers, even by one author."""
-    if is_telling(one, other) or _same_link(one, other) or letters(one.title) != letters(other.title):
+    if is_telling(one, other) or same_link(one, other) or letters(one.title) != letters(other.title):
         return False
     if _unlike_abstracts(one, other) or differ(one.doi, other.doi):
         return True
     if any(paper.arxiv_id or PREPRINT.search(paper.venue) for paper in (one, other)):
         return False  # it appears again later, elsewhere
-    vouched_for = (one.authors and other.authors) or (one.abstract and other.abstract)
-    return differ(one.year, other.year) or (differ(one.venue, other.venue) and not vouched_for)
+    return differ(one.year, other.year) or (differ(one.venue, other.venue) and not can_be_checked(one, other))
+
+
+def can_be_checked(one: Paper, other: Paper) -> bool:
+    """Whether both have authors, or both an abstract, that would show them to be two papers."""
+    return bool((one.authors and other.authors) or (one.abstract and other.abstract))
 
 
 def is_telling(one: Paper, other: Paper) -> bool:
@@ -152,7 +156,7 @@ def _is_bare(paper: Paper) -> bool:
     return not (paper.authors or paper.abstract or paper.venue or paper.url or paper.doi)
 
 
-def _same_link(one: Paper, other: Paper) -> bool:
+def same_link(one: Paper, other: Paper) -> bool:
     return bool(one.url) and one.url == other.url
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 
 from msgspec.structs import astuple, replace
 
-from bot.library.matching import PREPRINT, Match, conflict, match, merge_keys, unlike_titles
+from bot.library.matching import PREPRINT, Match, can_be_checked, conflict, match, merge_keys, unlike_titles
 from storage.encoding import as_json
 from storage.models import Paper
 
@@ -80,8 +80,7 @@ def _may_join(smaller: list[Entry], larger: list[Entry], strength: Match) -> boo
 def doubtful_pair(papers: Sequence[Paper]) -> tuple[str, str] | None:
     """Two unlike titles of one group, if nothing but an id says that they are one paper."""
     for one, other in combinations(papers[:CROWD], 2):
-        vouched_for = (one.authors and other.authors) or (one.abstract and other.abstract)
-        if not vouched_for and unlike_titles(one, other):
+        if not can_be_checked(one, other) and unlike_titles(one, other):
             return one.title, other.title
     return None
 

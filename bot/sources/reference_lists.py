@@ -13,7 +13,7 @@ from bot.sources.references import (
     opens_with_authors,
     stops_before_title,
 )
-from bot.sources.text_lines import BULLET, is_link, is_prose, labelled
+from bot.sources.text_lines import BULLET, is_link, is_prose, labelled, without_bullet
 
 _DATE_OR_LINK = re.compile(r"\d\d\d\d|n\.d\.|://")
 _OPEN_END = re.compile(r"(?:[,:&]|\band|\b[A-Z]\.)$")
@@ -44,7 +44,7 @@ def references_apart(lines: list[str]) -> Iterator[tuple[int, list[str], bool]]:
     while at < len(lines):
         if at == plain_from or _may_begin(lines, at):
             text, end = _reference_at(lines, at)
-            if not labelled(text) and (is_reference(text) or may_be_reference(text)):
+            if not labelled(text) and (may_be_reference(text) or is_reference(text)):
                 if plain_from < at:
                     yield plain_from, lines[plain_from:at], False
                 yield at, [text], True
@@ -62,8 +62,7 @@ def _may_begin(lines: list[str], at: int) -> bool:
 
 
 def _unbulleted(line: str) -> str:
-    bullet = BULLET.match(line)
-    return " ".join(line[bullet.end() if bullet else 0 :].split())
+    return " ".join(without_bullet(line).split())
 
 
 def _reference_at(lines: list[str], at: int) -> tuple[str, int]:

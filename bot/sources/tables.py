@@ -68,9 +68,9 @@ def read_table(rows: Iterable[Row], found: Collector, links: Links | None = None
     for line, cells in chain(top[place + 1 :], filled):
         if _is_another_header(cells, header):  # two tables, one after the other
             if (names := _column_names(cells)) != columns:
-                unread = dict.fromkeys(meeting_dates(names, found, line), "")
-            columns, plan = names, dict(plan_for(names))
-            blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
+                columns, plan = names, dict(plan_for(names))
+                blank = dict.fromkeys(columns[:_PADDED_COLUMNS], "")
+                unread = dict.fromkeys(meeting_dates(columns, found, line), "")
             continue
         if _is_total(cells):
             found.skip("a row of totals, not a paper", line)
@@ -92,9 +92,11 @@ def _is_another_header(cells: list[str], header: list[str]) -> bool:
     if list(map(fold, cells[:3])) == list(map(fold, header[:3])):
         return header_score(cells) > 0
     headings = " ".join(filter(_TITLE_HEADING.fullmatch, cells)).lower()
+    if not headings:
+        return False
     # "Paper" and "Code" are also what a row's links say, so there every cell must name a field.
     needed = 2 if "title" in headings else max(2, sum(bool(cell.strip()) for cell in cells))
-    return bool(headings) and header_score(cells) >= needed
+    return header_score(cells) >= needed
 
 
 def _is_total(cells: list[str]) -> bool:

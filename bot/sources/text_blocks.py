@@ -22,6 +22,7 @@ from bot.sources.text_lines import (
     is_prose,
     labelled,
     runs_on,
+    without_bullet,
 )
 from bot.sources.title_lists import doubt_about_stopped, is_list, is_stopped_list
 
@@ -163,7 +164,7 @@ def _block_pieces(lines: list[str], start: int, usual_width: int, title_likely: 
         end = at + 1
         if _NUMBERING.fullmatch(bare):
             yield Piece("rule", "", number)
-        elif (field := labelled(BULLET.sub("", bare, 1) if BULLET.match(bare) else bare)) and not (
+        elif (field := labelled(without_bullet(bare))) and not (
             # A method may be named like a label: "TLDR: Text-Based Retraining", over its authors.
             at == 0 and OTHER_LABEL.fullmatch(field[0]) and len(lines) > 1 and is_byline(lines[1], False)
         ):

@@ -23,6 +23,11 @@ _PROSE = re.compile(
 )
 
 
+def without_bullet(line: str) -> str:
+    bullet = BULLET.match(line)
+    return line[bullet.end() :] if bullet else line
+
+
 def is_prose(line: str) -> bool:
     """Whether a line has one of the words that abstracts are full of and titles seldom use."""
     return bool(_PROSE.search(line))

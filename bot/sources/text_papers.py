@@ -9,7 +9,7 @@ from bot.sources.headings import Heading, parse_heading
 from bot.sources.reading import MAX_ABSTRACT_LENGTH, Reading
 from bot.sources.references import ADVICE, reference_fields
 from bot.sources.text_blocks import LONGEST_USUAL_ABSTRACT, Piece
-from bot.sources.text_lines import BULLET
+from bot.sources.text_lines import BULLET, without_bullet
 from bot.text.identifiers import parse_identifier
 
 _LINK_TAG = re.compile(
@@ -170,8 +170,7 @@ class Assembler:
         if "abstract" in self.entry:
             self._finish()
         self._begin(piece)
-        bullet = BULLET.match(piece.text)
-        self.entry["abstract"] = piece.text[bullet.end() if bullet else 0 :].removeprefix("> ")
+        self.entry["abstract"] = without_bullet(piece.text).removeprefix("> ")
 
     def _begin(self, piece: Piece) -> None:
         if not self.entry:
@@ -237,8 +236,7 @@ def _is_section(piece: Piece, following: list[Piece], is_first: bool) -> bool:
 
 
 def _title_fields(text: str) -> dict[str, str]:
-    if bullet := BULLET.match(text):
-        text = text[bullet.end() :]
+    text = without_bullet(text)
     if len(text) < LONGEST_USUAL_ABSTRACT:
         if linked := LINKED_TITLE.fullmatch(text):
             return {"title": linked[1], "url": linked[2], "remark": linked[3]}
